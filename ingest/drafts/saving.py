@@ -6,6 +6,7 @@ Version 1 of `Draft.choices` holds, all as text:
   chosen     the numbers of the tables to import, from 1
   tables     for each table's number, the edits of its plan (ingest/suggesting/plans.py)
   names      for each printed name's key, what was decided of it (ingest/drafts/names.py)
+  checked    the keys of the tables' doubts that a person has ticked (ingest/drafts/doubts.py)
 """
 
 from collections.abc import Iterator

@@ -8,13 +8,14 @@ from django.shortcuts import redirect
 
 from catalog.identity.metrics import take_metric
 from catalog.paging import page_of
+from ingest.drafts.doubts import table_doubts
 from ingest.drafts.edits import save_plan
 from ingest.drafts.workbench import Workbench
 from ingest.suggesting.figures import Harvest
 from ingest.suggesting.plans import Plan
 from ingest.suggesting.roles import ROLES
 from ingest.suggesting.words import SUBSET
-from ingest.tables import Passage
+from ingest.tables import Passage, Table
 from ingest.views.controls import Controls, label_of
 from ingest.views.details import MARK_ROLES
 from ingest.views.originals import table_lines
@@ -77,7 +78,7 @@ def map_table(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     plan, found, controls = bench.plan(number), bench.harvest(number), Controls(request.POST, errors)
     table, whole = plan.table, plan.facts("table")
     width = len(table.rows[0])
-    page = page_of(plan.body, request.GET, max(5, min(100, _CELLS_A_PAGE // width)))
+    page = page_of(plan.body, request.GET, rows_a_page(table))
     return render_step(
         request,
         bench,
@@ -123,6 +124,10 @@ def map_table(request: HttpRequest, pk: int, number: int) -> HttpResponse:
         unsure=_unsure(bench, number),
         errors=errors,
     )
+
+
+def rows_a_page(table: Table) -> int:
+    return max(5, min(100, _CELLS_A_PAGE // len(table.rows[0])))
 
 
 def _grid(plan: Plan, found: Harvest, rows: Sequence[int]) -> list[tuple[int, list[dict[str, Any]]]]:
@@ -215,7 +220,7 @@ def _statements(plan: Plan, found: Harvest, controls: Controls) -> list[dict[str
 
 
 def _unsure(bench: Workbench, number: int) -> list[str]:
-    reasons = dict.fromkeys(reason for meant in bench.meanings(number) for reason in meant.doubts)
+    reasons = (doubt.reason for doubt in table_doubts(bench, number) if not doubt.is_checked)
     return [reason for reason in reasons if reason != bench.plan(number).doubts.get("table")]
 
 

@@ -1,5 +1,6 @@
 """Step 3: which model and which measure each printed name means."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -41,7 +42,7 @@ def settle_names(request: HttpRequest, pk: int) -> HttpResponse:
     page = page_of(ordered, request.GET, 200)
     sections = []
     for kind, of_kind in (("model", names.models), ("measure", names.measures)):
-        rows = [_row(name, kind, controls) for name in page if name.key in of_kind]
+        rows = [name_row(name, kind, controls) for name in page if name.key in of_kind]
         sections.append(
             {
                 "kind": kind,
@@ -50,7 +51,6 @@ def settle_names(request: HttpRequest, pk: int) -> HttpResponse:
                 "new": sum(name.suggested["choice"] == NEW for name in of_kind.values()),
             }
         )
-    vocabulary = bench.context.vocabulary
     return render_step(
         request,
         bench,
@@ -62,13 +62,19 @@ def settle_names(request: HttpRequest, pk: int) -> HttpResponse:
             controls.labelled("all", "organisation", {}, list="organisations"),
             controls.labelled("all", "stage", {}),
         ],
-        lists={
-            "models": [model.name for model in vocabulary.models.values()],
-            "measures": [measure.name for measure in vocabulary.measures.values()],
-            "organisations": Organisation.objects.values_list("name", flat=True),
-        },
+        lists=known_names(bench),
         errors=errors,
     )
+
+
+def known_names(bench: Workbench) -> dict[str, Iterable[str]]:
+    """What the fields of a name offer, by the id of their list."""
+    vocabulary = bench.context.vocabulary
+    return {
+        "models": [model.name for model in vocabulary.models.values()],
+        "measures": [measure.name for measure in vocabulary.measures.values()],
+        "organisations": Organisation.objects.values_list("name", flat=True),
+    }
 
 
 def _why_sure(name: Name) -> str:
@@ -78,7 +84,7 @@ def _why_sure(name: Name) -> str:
     return f"A known name, with {stated}." if stated else "A known name."
 
 
-def _row(name: Name, kind: str, controls: Controls) -> dict[str, Any]:
+def name_row(name: Name, kind: str, controls: Controls) -> dict[str, Any]:
     options = [
         (known.slug, known.name, " · ".join(filter(None, [known.organisation, known.stage])))
         if isinstance(known, KnownModel)
@@ -89,6 +95,9 @@ def _row(name: Name, kind: str, controls: Controls) -> dict[str, Any]:
     lists = {"organisation": {"list": "organisations"}}
     return {
         "name": name,
+        "kind": kind,
+        "proposal": " · ".join(name.facts[key] for key in _OF_A_NEW[kind] if name.facts.get(key) and key != "direction")
+        + " · lower is better" * (name.facts.get("direction") == "lower"),
         "why_sure": _why_sure(name),
         "options": options,
         "choice": OTHER if f"{name.key}:other" in controls.errors else name.choice,

@@ -9,13 +9,16 @@ from django.utils.html import format_html
 
 from catalog.models import Source
 from ingest.drafts.compiling import compile_draft, record_draft, review_draft
-from ingest.drafts.doubts import doubts_in
+from ingest.drafts.doubts import save_checked
+from ingest.drafts.edits import Errors, save_names
 from ingest.drafts.saving import editing
 from ingest.drafts.workbench import Workbench
 from ingest.reports.summaries import retractions_of, summarise
 from ingest.reports.writing import write_report
+from ingest.views.controls import Controls
 from ingest.views.evidence import report_download
 from ingest.views.steps import autosaved, open_bench, render_step
+from ingest.views.unsure import unsure_of
 from inputs.errors import BadInput
 
 
@@ -24,22 +27,26 @@ def review(request: HttpRequest, pk: int) -> HttpResponse:
     draft = bench.draft
     if not (draft.reading or draft.is_report_file):
         return redirect(draft)
+    errors: Errors = {}
     if request.method == "POST":
         try:
             if "record" in request.POST:
                 return _record(request, bench)
-            _change(request, bench)
+            errors = _change(request, bench)
         except BadInput as error:
             if answer := autosaved(request, {"relation": str(error)}):
                 return answer
             messages.error(request, str(error))
-        return autosaved(request, {}) or redirect(request.path)
+        if answer := autosaved(request, errors):
+            return answer
+        if not errors:
+            return redirect(request.path)
+        bench = Workbench(draft)
 
     found: dict[str, Any] = {}
     try:
         outcome = review_draft(bench)
         found = {"summary": summarise(outcome, dry_run=True), "source": outcome.source}
-        found["unsure"] = doubts_in(bench, bench.chosen)
     except BadInput as error:
         found = {"obstacle": str(error), "obstacle_step": getattr(error, "step", None)}
     kind, related = bench.relation
@@ -51,6 +58,8 @@ def review(request: HttpRequest, pk: int) -> HttpResponse:
         relation=f"{kind}:{related.slug}" if related else "new",
         sources=Source.objects.filter(replaced_by=None).values_list("slug", "title"),
         unread=[(n, bench.labels[n - 1], count) for n in bench.chosen if (count := len(bench.harvest(n).unread))],
+        unsure=unsure_of(bench, Controls(request.POST, errors)) if bench.chosen else None,
+        errors=errors,
         **found,
     )
 
@@ -70,7 +79,9 @@ def _record(request: HttpRequest, bench: Workbench) -> HttpResponse:
     return redirect(outcome.source or "imports")
 
 
-def _change(request: HttpRequest, bench: Workbench) -> None:
+def _change(request: HttpRequest, bench: Workbench) -> Errors:
+    save_checked(bench, request.POST)
+    errors = save_names(bench, request.POST) if bench.chosen else {}
     outside = review_draft(bench).out_of_bounds if "leave-out" in request.POST and bench.chosen else []
     numbers = (
         dict(zip((table.label for table in compile_draft(bench).tables), bench.chosen, strict=True)) if outside else {}
@@ -84,6 +95,7 @@ def _change(request: HttpRequest, bench: Workbench) -> None:
         for score in outside:
             edits = choices.setdefault("tables", {}).setdefault(str(numbers[score.table]), {})
             edits.setdefault(f"cell-{score.row}-{score.column}", {})["role"] = "ignore"
+    return errors
 
 
 def draft_report(request: HttpRequest, pk: int) -> HttpResponse:

@@ -3,6 +3,7 @@
 const form = document.querySelector("form[data-draft]");
 const status = document.querySelector("[data-saved]");
 const PAUSE = 400;
+const SAVING = "Saving…";
 
 // Edits go one after another, so that the last one made is the last one stored.
 let queue = Promise.resolve();
@@ -15,12 +16,14 @@ const refused = new Map();
 function say(text, isBad = false) {
   status.textContent = text;
   status.classList.toggle("bad", isBad);
+  // Such a button acts on the review that is shown, which the edit is about to replace.
+  for (const button of document.querySelectorAll("[data-awaits-saving]")) button.disabled = text === SAVING;
 }
 
 function sayState() {
   if (unsent.size) say("Not saved: the site did not answer, or you are logged out. Your edits are still on this page.", true);
   else if (refused.size) say(`Not saved: ${[...refused.values()].at(-1)}`, true);
-  else say(waiting || [...timers.keys()].some((field) => !("search" in field.dataset)) ? "Saving…" : "Saved");
+  else say(waiting || [...timers.keys()].some((field) => !("search" in field.dataset)) ? SAVING : "Saved");
 }
 
 async function refresh(kinds) {
@@ -61,6 +64,8 @@ async function sendUnsent() {
     const [error] = Object.values((await answer.json()).errors);
     unsent.delete(name);
     refused.delete(name);
+    // Choosing an option gives up the name that was typed for "Another".
+    refused.delete(name.replace(/:choice$/, ":other"));
     if (error) refused.set(name, error);
     field.setAttribute("aria-invalid", Boolean(error));
   }
@@ -70,7 +75,7 @@ function save(field) {
   clearTimeout(timers.get(field));
   timers.delete(field);
   const value = field.type === "checkbox" && !field.checked ? "" : field.value;
-  say("Saving…");
+  say(SAVING);
   inTurn(async () => {
     unsent.set(field.name, { field, value });
     await sendUnsent();
@@ -109,6 +114,8 @@ if (form) {
   addEventListener("beforeunload", (event) => unsent.size && !isSubmitting && event.preventDefault());
   // A button or a link waits for the edits before it.
   form.addEventListener("submit", (event) => {
+    // Enter in a field: the edit is being saved, and a new page would lose the place.
+    if (event.submitter?.matches("[data-without-script]")) return event.preventDefault();
     isSubmitting = !waiting;
     if (!waiting) return;
     event.preventDefault();
