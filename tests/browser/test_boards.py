@@ -28,7 +28,7 @@ tables:
   - label: Table 2
     grid: |
       |              | Score |
-      | Closed-One   | 90.1  |
+      | Closed-One   | 90.15 ± 12.25 |
       | Giant-Open   | 85.2  |
       | Unsized-Open | 80.3  |
       | Thinking     | 70.40 |
@@ -93,6 +93,20 @@ def test_a_comparison_shows_the_scores_that_were_ticked(page):
     box = scores.last.bounding_box()
     assert box["x"] + box["width"] <= page.viewport_size["width"]
     assert_usable(page)
+
+
+def test_the_controls_take_one_line_and_unfold_without_scripts(page):
+    page.goto("/benchmarks/gpqa-diamond/accuracy/")
+    assert_usable(page)
+    plain = page.context.browser.new_context(java_script_enabled=False, viewport=page.viewport_size).new_page()
+    plain.goto(page.url.partition("/benchmarks/")[0] + CRUXEVAL)
+    assert plain.locator(".controls").bounding_box()["height"] < 45
+    assert plain.locator(".board tbody tr").first.bounding_box()["y"] < page.viewport_size["height"] / 2
+    if page.viewport_size["width"] == 390:
+        plain.get_by_text("More", exact=True).click()
+    plain.get_by_role("link", name="Unbundled").click()
+    expect(plain.get_by_role("link", name="Unbundled")).to_have_attribute("aria-current", "true")
+    plain.context.close()
 
 
 def test_a_permalink_and_its_download_hold_what_the_board_showed(page):
