@@ -34,6 +34,7 @@ _SUBSETS = {name: label for one in _BUILT_IN for name, label in one.subsets.item
 _TASKS = {name: task.label for one in _BUILT_IN for name, task in one.tasks.items() if not one.only_task}
 # Only defined benchmarks use the last.
 _EXTRACTORS = {one.name: one for one in (*(each for one in _BUILT_IN for each in one.extractors), FINAL_TEXT)}
+_ADD_MODEL = "Add this model if the catalogue lacks it"
 _TASK_HELP = "Only where the benchmark has several."
 # The field of each fact. `score --mode` is the official script's word for the task.
 _CONFIGURATION = {fact: fact for fact in Configuration.FACTS} | {"mode": "thinking_mode"}
@@ -63,7 +64,7 @@ class SpecificationForm(forms.Form):
     task = TaskField(choices=[*_TASKS.items(), ("", "the only one")], required=False, help_text=_TASK_HELP)
     subset = forms.ChoiceField(label="Language or subset", choices=[("", "none"), *_SUBSETS.items()], required=False)
     model = forms.CharField(max_length=200, help_text="Its name, slug or alias in the catalogue.")
-    new_model = forms.BooleanField(label="Add this model if the catalogue lacks it", required=False)
+    new_model = forms.BooleanField(label=_ADD_MODEL, required=False)
     extractor = forms.ChoiceField(
         choices=_extractor_choices(), required=False, help_text="What cuts answers from replies."
     )
@@ -106,8 +107,10 @@ class SpecificationForm(forms.Form):
     # What mends the form's error on the command line.
     flag = ""
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, way_to_add: str = f"tick “{_ADD_MODEL}”", **kwargs: Any) -> None:
+        """`way_to_add` is what the error for an unknown model advises, where there is no box to tick."""
         super().__init__(*args, **kwargs)
+        self.way_to_add = way_to_add
         field = cast(forms.ChoiceField, self.fields["benchmark"])
         defined = [(slug, release.declaration.name) for slug, release in defined_releases().items()]
         field.choices = [*_BENCHMARKS.items(), *defined]
@@ -124,7 +127,7 @@ class SpecificationForm(forms.Form):
             try:
                 self.cleaned_data["model"], self.in_name = choose_model(name, self.cleaned_data["new_model"])
             except BadInput as error:
-                self.add_error("model", str(error))
+                self.add_error("model", f"{error} If it is new, {self.way_to_add}." if error.flag else str(error))
                 self.flag = error.flag
 
     def specification(self, file_name: str, data: bytes) -> Specification:
@@ -221,7 +224,7 @@ def choose_model(name: str, may_add: bool) -> tuple[Model, Facts]:
     if not may_add:
         alike = models_like(name, site_registry())[:3]
         hint = f" Did you mean {' or '.join(model.name for model in alike)}?" if alike else ""
-        raise BadInput(f"The catalogue has no model “{name}”.{hint} If it is new, ask to add it.", flag="--new-model")
+        raise BadInput(f"The catalogue has no model “{name}”.{hint}", flag="--new-model")
     slug = make_slug(name)
     if not slug:
         raise BadInput("A model's name needs a Latin letter or a digit, for its address.")

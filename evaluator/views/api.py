@@ -93,7 +93,7 @@ class RunViews(ViewSet):
 
         An archive starts a run for each of its files. The reply is the first, and a `Link` header names the others.
         """
-        form = UploadForm(request.POST, request.FILES)
+        form = UploadForm(request.POST, request.FILES, way_to_add="send `new_model=true`")
         if not form.is_valid():
             raise ValidationError({name: list(map(str, said)) for name, said in form.errors.items()})
         if form.cleaned_data["publish"] and not is_allowed(request.user, access.PUBLISH):

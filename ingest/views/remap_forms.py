@@ -14,6 +14,7 @@ from ingest.views.correction_forms import condition_fields
 # Typed in a field whose scores differ, where a blank leaves them as they are.
 CLEAR = "unstated"
 _VARIES = "varies"
+ADD_MODELS = "Create a model for a name that is not known"
 
 
 class Names:
@@ -45,8 +46,9 @@ class LineForm(forms.Form):
         label="Multiply by", required=False, min_value=Decimal("1e-9"), max_value=10**9, decimal_places=9
     )
 
-    def __init__(self, line: Line, names: Names, data: Any = None, *, may_add_models: bool = False) -> None:
-        self.line, self.source, self.may_add_models = line, names.source, may_add_models
+    def __init__(self, line: Line, names: Names, data: Any = None, *, adds_models: bool | None = None) -> None:
+        """`adds_models` is whether that box is ticked, and None where the user may not create any."""
+        self.line, self.source, self.adds_models = line, names.source, adds_models
         shared = line.shared()
         initial = shared | {fact: names.written(shared[fact]) for fact in ("model", "measure") if fact in shared}
         self._cleared = set()
@@ -79,9 +81,10 @@ class LineForm(forms.Form):
         if model:
             _refuse_conditions(name, model, facts)
             return model
-        if self.may_add_models and not Model.objects.filter(key=name_key(name)).exists():
+        if self.adds_models and not Model.objects.filter(key=name_key(name)).exists():
             return name
-        raise forms.ValidationError(f"No one model is known as “{name}”. Pick one from the list, or let it be created.")
+        advice = f", or tick “{ADD_MODELS}” at the end of the page" if self.adds_models is False else ""
+        raise forms.ValidationError(f"No one model is known as “{name}”. Pick one from the list{advice}.")
 
     def clean_measure(self) -> Measure | None:
         name = self.cleaned_data["measure"]
@@ -119,6 +122,15 @@ class LineForm(forms.Form):
         """Only what was changed."""
         meaning = {name: self.cleaned_data[name] for name in self._touched()}
         return meaning | {name: "" if name in Configuration.FACTS else None for name in self._cleared}
+
+    def other_names(self) -> list[str]:
+        """Says of each typed name that changes nothing why it does not."""
+        shared = self.line.shared()
+        return [
+            f"“{self[fact].data}” is another name of {shared[fact]}."
+            for fact in ("model", "measure")
+            if fact in shared and self.cleaned_data[fact] == shared[fact]
+        ]
 
     def _touched(self) -> set[str]:
         return {*self.changed_data, *self._cleared}

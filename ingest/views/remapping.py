@@ -16,7 +16,7 @@ from catalog.revisions import changing_the_record
 from ingest.apps import MAY_IMPORT
 from ingest.remapping import Line, Remapping, lines_of, remap, state_of
 from ingest.views.correction_forms import ReasonForm
-from ingest.views.remap_forms import LineForm, Names
+from ingest.views.remap_forms import ADD_MODELS, LineForm, Names
 from inputs.errors import BadInput
 
 _LINES_A_PAGE = 60
@@ -24,7 +24,7 @@ _CHANGED_MEANWHILE = "This table’s scores have changed since you opened it. He
 
 
 class RemapForm(ReasonForm):
-    add_models = forms.BooleanField(label="Create a model for a name that is not known", required=False)
+    add_models = forms.BooleanField(label=ADD_MODELS, required=False)
 
 
 def reopen_source(request: HttpRequest, slug: str) -> HttpResponse:
@@ -53,8 +53,8 @@ def remap_table(request: HttpRequest, pk: int) -> HttpResponse:
     lines, names, form = lines_of(table), Names(table.source), RemapForm(posted)
     page = page_of(lines[1:], request.GET, _LINES_A_PAGE)
     may_add = is_allowed(request.user, MAY_IMPORT)
-    adding = may_add and bool(form["add_models"].data)
-    line_forms = [LineForm(line, names, posted, may_add_models=adding) for line in [*lines[:1], *page]]
+    adding = bool(form["add_models"].data) if may_add else None
+    line_forms = [LineForm(line, names, posted, adds_models=adding) for line in [*lines[:1], *page]]
     form.fields["reason"].required = "record" in request.POST
     preview = None
     is_valid = all(each.is_valid() for each in line_forms)
@@ -62,7 +62,7 @@ def remap_table(request: HttpRequest, pk: int) -> HttpResponse:
         try:
             preview, is_recorded = _attempt(request, table, form, line_forms)
         except BadInput as error:
-            form.add_error(None, str(error))
+            form.add_error(None, " ".join([*(said for each in line_forms for said in each.other_names()), str(error)]))
         else:
             if is_recorded:
                 messages.success(request, f"{preview.change.summary}.")

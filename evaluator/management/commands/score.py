@@ -204,7 +204,8 @@ def _specify(options: dict[str, Any], file: AnswerFile, log: HarnessLog | None) 
 
     if not (model := options["model"] or (log and catalogue_name(log.model))):
         raise BadInput("Say whose answers these are: --model NAME.")
-    form = SpecificationForm(options | {"model": model, "task": file.task, "subset": file.subset})
+    said = options | {"model": model, "task": file.task, "subset": file.subset}
+    form = SpecificationForm(said, way_to_add="ask to add it")
     return form.specification(file.name, file.data)
 
 

@@ -62,6 +62,13 @@ def test_a_refused_upload_keeps_the_form_and_stores_nothing(admin_client, monkey
     assert (Run.objects.count(), Model.objects.count()) == (0, 0)
 
 
+def test_an_unknown_model_is_refused_with_the_way_to_add_it(admin_client):
+    page = admin_client.post("/staff/runs/new/", upload(outputs(), new_model=""))
+    assert f"If it is new, tick “{page.context['form']['new_model'].label}”." in page.text
+    reply = api_client("add_run").post("/api/v1/runs/", upload(outputs(), new_model=""))
+    assert reply.json()["model"][0].endswith("If it is new, send `new_model=true`.")
+
+
 @pytest.mark.parametrize(("action", "after"), [("publish", ["published"]), ("discard", [])])
 def test_publishing_and_discarding_on_the_page(client, unprivileged_client, admin_client, action, after):
     url = f"/staff/runs/{make_run(outputs()).pk}/{action}/"

@@ -120,7 +120,8 @@ def test_a_model_is_created_when_asked_for(admin_client, url):
     [
         ({}, "Nothing differs from the record"),
         ({"row-2-1-model": "Beta"}, "has another score of Beta"),
-        ({"row-2-1-model": "Nobody"}, "No one model is known as “Nobody”"),
+        ({"row-2-1-model": "Nobody"}, "“Nobody”. Pick one from the list, or tick “Create a model for a name that"),
+        ({"row-2-1-model": "alpha"}, "“alpha” is another name of Alpha. Nothing differs"),
         ({"row-2-1-model": "Alpha (thinking)", "add_models": "on"}, "says more than a name"),
         ({"row-2-1-model": ""}, "A score needs a model"),
         ({"column-2-0-measure": "Nothing"}, "No one measure is known"),
