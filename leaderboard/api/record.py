@@ -87,10 +87,17 @@ class ModelFilter(filters.FilterSet):
     organisation = by_slug(Organisation.objects, "organisation")
     stage = filters.ChoiceFilter(choices=Model.Stage.choices)
     q = filters.CharFilter(method="named", max_length=200, help_text="Part of a name or alias.")
+    merged = filters.BooleanFilter(
+        "merged_into", "isnull", exclude=True, help_text="True lists the models that were merged into others instead."
+    )
 
     class Meta:
         model = Model
         fields: list[str] = []
+
+    def filter_queryset(self, queryset: QuerySet) -> QuerySet:
+        is_asked = self.form.cleaned_data["merged"] is not None
+        return super().filter_queryset(queryset if is_asked else queryset.filter(merged_into=None))
 
     def named(self, queryset: QuerySet, name: str, text: str) -> QuerySet:
         return queryset.filter(model_is_named(text))

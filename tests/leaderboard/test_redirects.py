@@ -1,10 +1,11 @@
-"""What readers and scripts find at the addresses of a merged benchmark."""
+"""What readers and scripts find at the addresses of a merged benchmark or model."""
 
 import pytest
 
+from catalog.merging import merge_models
 from catalog.merging_benchmarks import merge_benchmarks
 from community.models import Post, Thread
-from tests.factories import make_measure, make_observation
+from tests.factories import make_measure, make_model, make_observation
 from tests.pages import main_text
 
 
@@ -43,6 +44,18 @@ def test_downloads_badges_and_the_api_answer_with_the_survivor(client, score):
 def test_it_leaves_the_lists(client, score):
     for url in ("/", "/api/v1/benchmarks/", "/api/v1/measures/"):
         assert "former" not in client.get(url).text
+
+
+def test_a_merged_model_leaves_the_list_of_the_api_and_keeps_its_route(client, db):
+    merge_models(make_model("Former"), make_model("Alpha"), by="a test", reason="The same.")
+
+    def listed(query):
+        return [model["slug"] for model in client.get(f"/api/v1/models/?{query}").json()["results"]]
+
+    assert client.get("/api/v1/models/").json()["count"] == client.get("/").context["totals"]["models"] == 1
+    assert [listed(query) for query in ("", "q=former", "merged=false")] == [["alpha"]] * 3
+    assert listed("merged=true") == ["former"]
+    assert client.get("/api/v1/models/former/").json()["merged_into"] == "alpha"
 
 
 def test_permalinks_and_discussions_hold(client, score):
