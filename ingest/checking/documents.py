@@ -21,8 +21,11 @@ from ingest.drafts.copies import no_record
 from ingest.drafts.workbench import Workbench
 from ingest.models import Document, Draft
 from ingest.readers.stored import reading_to_json
-from ingest.tables import Reading, Table
+from ingest.suggesting.plans import Plan
+from ingest.tables import Reading, Table, levels_of
 from inputs.errors import BadInput
+
+_NAMING_NOTHING = ("note", "flag", "ignore")
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,8 @@ class CheckedCell:
     text: str
     row_labels: list[str]
     column_labels: list[str]
+    # Those of the row's labels that name it: no remark or rank.
+    row_names: list[str]
     # One for each figure, the gravest first. Most cells have one.
     findings: list[Finding]
 
@@ -57,7 +62,7 @@ class CheckedCell:
 
     @property
     def place(self) -> str:
-        labels = filter(None, map(" / ".join, (self.row_labels, self.column_labels)))
+        labels = filter(None, map(" / ".join, (self.row_names or self.row_labels, self.column_labels)))
         return ", ".join(labels) or f"row {self.row + 1}, column {self.column + 1}"
 
 
@@ -130,7 +135,7 @@ def check_document(reading: Reading, name: str = "", *, without: Collection[Sour
             verdict = verdicts[claim]
             reason = draft.which_figure(r, c, part) + reasons.of(claim, verdict)
             findings[r, c].append(Finding(verdict.status, reason, reasons.evidence(verdict)))
-        if cells := list(_cells(draft.table, findings, bench.harvest(number).unread)):
+        if cells := list(_cells(bench.plan(number), findings, bench.harvest(number).unread)):
             tables.append(CheckedTable(bench.labels[number - 1], draft.table, cells))
     if not tables:
         raise BadInput(f"No table with figures was found in {name or 'the text'}.")
@@ -145,9 +150,10 @@ def _bench(reading: Reading, name: str) -> Workbench:
 
 
 def _cells(
-    table: Table, findings: dict[tuple[int, int], list[Finding]], unread: dict[tuple[int, int], str]
+    plan: Plan, findings: dict[tuple[int, int], list[Finding]], unread: dict[tuple[int, int], str]
 ) -> Iterator[CheckedCell]:
-    gravity = list(Status)
+    table, gravity = plan.table, list(Status)
+    naming = [c for c in range(table.label_columns) if plan.facts(f"column-{c + 1}")["role"] not in _NAMING_NOTHING]
     for r in range(table.header_rows, len(table.rows)):
         for c, cell in enumerate(table.rows[r]):
             if found := findings.get((r, c)):
@@ -156,4 +162,5 @@ def _cells(
                 why = unread.get((r, c), "It is not taken for a benchmark's score, as an average or a size is not.")
                 found = [Finding(Status.UNKNOWN, why)]
             if found:
-                yield CheckedCell(r, c, cell.text, table.row_labels(r), table.column_labels(c), found)
+                names = levels_of(table.rows[r][column] for column in naming)
+                yield CheckedCell(r, c, cell.text, table.row_labels(r), table.column_labels(c), names, found)

@@ -11,6 +11,8 @@ _SECOND_HALF = re.compile(
     r"(?:&|and )\s*\w.*|following|tasks?|benchmarks?|use|usage|calling|answering|solving|comprehension|context",
     re.IGNORECASE,
 )
+# These are no row's whole name and no section's, as "Tasks" or "Context" may be.
+_NEVER_ALONE = re.compile(r"(?:&|and )\s*\w.*|(?:following|calling|answering|solving)(?: ?\(.*\))?", re.IGNORECASE)
 # "(a) Base models" and "(Open models)" are titles of sections.
 _QUALIFIER = re.compile(r"\((?!.*(?:models|benchmarks|tasks))[^()]{2,}\)", re.IGNORECASE)
 
@@ -51,14 +53,18 @@ def _ends_name(upper: list[Cell], lower: list[Cell], labels: int) -> bool:
     if not _is_label_alone(lower, labels) or is_section_row(upper):
         return False
     above, text = upper[_only_column(lower)], lower[_only_column(lower)].text
-    return bool(above.text and not above.spanned and (_OPEN_END.search(above.text) or _QUALIFIER.fullmatch(text)))
+    return bool(above.text and not above.spanned and (_is_one_name(above.text, text) or _QUALIFIER.fullmatch(text)))
 
 
 def _starts_name(upper: list[Cell], lower: list[Cell], labels: int) -> bool:
     if not _is_label_alone(upper, labels) or is_section_row(lower):
         return False
     text, below = upper[_only_column(upper)].text, lower[_only_column(upper)]
-    return bool(below.text and not below.spanned and _OPEN_END.search(text))
+    return bool(below.text and not below.spanned and _is_one_name(text, below.text))
+
+
+def _is_one_name(upper: str, lower: str) -> bool:
+    return bool(_OPEN_END.search(upper) or _NEVER_ALONE.fullmatch(lower))
 
 
 def _is_label_alone(row: list[Cell], labels: int) -> bool:

@@ -9,6 +9,7 @@ from ingest.tables import Cell, Table
 
 _DITTO_MARKS = ('"', "〃", "''", "”")
 _TICK = re.compile(r"[✓✔✅☑√✗✘❌×•●]\ufe0f?|[xX]")
+_REMARKS = re.compile(r"notes?|comments?|remarks?|备注", re.IGNORECASE)
 
 
 def fill_header_gaps(table: Table) -> None:
@@ -34,6 +35,9 @@ def fill_label_gaps(table: Table, rules: Collection[int]) -> None:
     blocks = [block for block in blocks if block]
     ruled = len(blocks) > 1 and bool(rules)
     for column in range(table.label_columns):
+        # A remark is said of its own row, and a blank below it says nothing.
+        if any(map(_REMARKS.fullmatch, table.column_labels(column))):
+            continue
         unsure = [_fill_column(block, column, table.label_columns, ruled) for block in blocks]
         if name := next(filter(None, unsure), None):
             table.doubts.append(

@@ -103,8 +103,8 @@ def _doubts(sheet: Any, stored: list[Any], unsaved: list[str]) -> list[str]:
     figure_columns = {cell.column for cell in stored if isinstance(cell.value, int | float)}
     dates = [cell.coordinate for cell in stored if isinstance(cell.value, date) and cell.column in figure_columns]
     hidden = [
-        str(key)
-        for lines in (sheet.row_dimensions, sheet.column_dimensions)
+        f"{kind} {key}"
+        for kind, lines in (("row", sheet.row_dimensions), ("column", sheet.column_dimensions))
         for key, line in lines.items()
         if line.hidden
     ]

@@ -236,3 +236,9 @@ def test_the_import_review_lists_the_same_slips(record, admin_client):
     assert [(s.row, s.column, s.status) for s in summary.suspects] == [(2, 3, "misplaced"), (3, 2, "differs")]
     assert summary.statuses == {"misplaced": 1, "differs": 2, "unsourced": 0, "matches": 3, "unknown": 0}
     assert "This is the figure of Acme-7B-Base" in main_text(admin_client.get(f"{address}review/"))
+
+
+@pytest.mark.parametrize("heading", ["Remarks", "Note", "Status"])
+def test_a_row_is_named_by_its_model_and_not_by_a_remark_before_it(record, heading):
+    cells = check(f"{heading},Model,QuizBench\nrerun in March,Acme-7B-Instruct,71.24\n,Bolt-9B-Instruct,78.59\n")
+    assert [cell.place for cell in cells.values()] == ["Acme-7B-Instruct, QuizBench", "Bolt-9B-Instruct, QuizBench"]

@@ -57,6 +57,11 @@ def test_a_spread_in_its_own_columns_joins_its_value():
     assert scores(table) == {("a", "Value"): "0.37 ± 0.01", ("b", "Value"): "0.55"}
 
 
+def test_a_remark_is_not_repeated_in_the_blank_below_it():
+    [table] = build_tables(cells("Remarks,Model,Acc", "our run,A,1.5", ",B,2.5"))
+    assert [row for row, _ in scores(table)] == ["our run / A", "B"]
+
+
 def test_a_header_broken_at_a_hyphen_is_joined():
     [table] = build_tables(cells("Task,Net-,Web", ",7B Base,Base", "a,1.5,2.5"))
     assert scores(table) == {("a", "Net-7B Base"): "1.5", ("a", "Web / Base"): "2.5"}
@@ -84,6 +89,9 @@ def test_a_row_that_describes_the_models_is_no_header(row):
         (["Code,Live-,1.5", ",Bench,", ",B,2.5"], ["Code / Live-Bench", "Code / B"]),
         (["Code,A,1.5", ",Live-,", ",Bench,2.5"], ["Code / A", "Code / Live-Bench"]),
         (["Code,A,1.5", ",(pass@1),", ",B,2.5"], ["Code / A (pass@1)", "Code / B"]),
+        (["Chat,A,1.5", ",Instruction,", ",Following,2.5"], ["Chat / A", "Chat / Instruction Following"]),
+        (["Chat,Function,1.5", ",Calling,", ",B,2.5"], ["Chat / Function Calling", "Chat / B"]),
+        (["Chat,A,1.5", "Tasks,,", "Maths,B,2.5"], ["Chat / A", "Maths / B"]),
         (["Code,A,1.5", "(Other tasks),,", "Maths,B,2.5"], ["Code / A", "Maths / B"]),
     ],
 )

@@ -73,6 +73,7 @@ def test_what_the_spreadsheet_may_hide_is_doubted():
         ("Dates", "B3."),
         ("Hidden", "2."),
     ]
+    assert table.doubts[-1].endswith(": row 2.")
 
 
 def test_refusals():
