@@ -1,6 +1,7 @@
 """Stores a user's own benchmark, and publishes it. The command and the staff page both come here."""
 
 import hashlib
+import unicodedata
 from dataclasses import asdict, replace
 
 from django.utils import timezone
@@ -11,12 +12,13 @@ from catalog.names import make_slug
 from catalog.revisions import changing_the_record
 from evaluator.benchmarks.declaration import hash_problems
 from evaluator.benchmarks.defined.definition import Definition
-from evaluator.benchmarks.defined.problems import read_problems
+from evaluator.benchmarks.defined.problems import GROUP, read_problems
 from evaluator.benchmarks.registry import BUILT_IN
 from evaluator.datasets.finding import defined_releases
 from evaluator.datasets.loading import store_problems
 from evaluator.models import Release
-from evaluator.scorers.metrics import ACCURACY
+from evaluator.scorers.metrics import ACCURACY, group_slug
+from evaluator.scorers.scorer import Problem
 from inputs.errors import BadInput
 
 
@@ -24,6 +26,7 @@ def define_benchmark(definition: Definition, problems_file: bytes) -> Release:
     """Other problems or another scorer make a new release. An earlier one stays only if it has runs."""
     definition = replace(definition, slug=_slug_of(definition))
     problems = read_problems(definition, problems_file)
+    _check_groups(problems, definition.group)
     sha256 = hashlib.sha256(f"{definition.scorer} {hash_problems(problems)}".encode()).hexdigest()
     with changing_the_record():
         current = defined_releases().get(definition.slug)
@@ -45,6 +48,18 @@ def define_benchmark(definition: Definition, problems_file: bytes) -> Release:
         if not release.is_loaded:
             store_problems(release, problems)
     return release
+
+
+def _check_groups(problems: list[Problem], column: str) -> None:
+    """A stray full stop, or full-width letters, would split one group's score in two."""
+    spellings: dict[str, str] = {}
+    for group in dict.fromkeys(problem.shown[GROUP] for problem in problems) if column else ():
+        first = spellings.setdefault(group_slug(unicodedata.normalize("NFKC", group).rstrip(".,;:。")), group)
+        if group_slug(first) != group_slug(group):
+            raise BadInput(
+                f"“{column}” has both “{first[:60]}” and “{group[:60]}”. "
+                "Spell them alike if they are one group, or further apart if they are two."
+            )
 
 
 def publish_benchmark(slug: str, *, by: str) -> Release:

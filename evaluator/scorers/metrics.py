@@ -63,13 +63,13 @@ class Metric:
         return self.k is not None and not self.rules and not self.by
 
     def named(self, subset: str = "", group: str = "", samples: int = 0) -> str:
-        return _slug(self.slug.format(subset=subset, group=group, samples=samples))
+        return group_slug(self.slug.format(subset=subset, group=group, samples=samples))
 
     def scores(self, tally: Tally, subset: str = "", groups: Sequence[str] = ()) -> dict[str, Estimate]:
         """By slug, leaving out what is undefined. `groups` has each problem's value of `by`."""
         places: dict[str, list[int]] = {}
         for at, group in enumerate(groups):
-            places.setdefault(_slug(group), []).append(at)
+            places.setdefault(group_slug(group), []).append(at)
         parts = {group: tally.of(places[group]) for group in sorted(places)} if self.by else {"": tally}
         return {
             self.named(subset, group, part.counts[0].counted): found
@@ -84,7 +84,7 @@ class Metric:
         return estimate_of_scores(100 * vote for vote in tally.votes) if is_whole and not tally.unscored else None
 
 
-def _slug(text: str) -> str:
+def group_slug(text: str) -> str:
     """Spellings that differ in case or spacing are one group. Signs stay, since C, C++ and C# are three."""
     return re.sub(r"[\s_-]+", "-", unicodedata.normalize("NFC", text).lower()).strip("-")
 

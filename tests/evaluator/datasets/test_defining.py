@@ -109,6 +109,8 @@ def test_problems_are_read_as_people_save_them(problems):
     [
         ("- a list", CSV, "one YAML mapping"),
         (YAML + "a: [", CSV, "not valid YAML"),
+        (YAML + "group: hint", CSV + "1,1,Unshown.\n", "both “unshown” and “Unshown.”"),
+        (YAML + "group: hint", CSV + "1,1,\uff55nshown\n", "Spell them alike"),
         (YAML + "promt: x", CSV, "unknown key “promt”"),
         (YAML.replace("scorer: number", ""), CSV, "lacks scorer"),
         (YAML.replace("number", "vibes"), CSV, "no scorer “vibes”"),
