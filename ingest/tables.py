@@ -73,6 +73,8 @@ class Reading:
     doubts: list[str] = field(default_factory=list)
     # The lines between a paper's title and its abstract: authors, affiliations, a date.
     byline: list[str] = field(default_factory=list)
+    # The models on the Hugging Face Hub that it links, as `owner/name`.
+    hub_ids: list[str] = field(default_factory=list)
 
 
 def levels_of(cells: Iterable[Cell]) -> list[str]:

@@ -25,7 +25,7 @@ _MONTH = r"(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(?:r?uary|ch|il|e|
 # Footnote marks, and citations such as (Doe et al., 2021) and (Acme, 2024b).
 _FOOTNOTE = re.compile(
     r"(?:\s*(?:[*∗†‡§¶⁰¹²³⁴-⁹]+|(?<![Pp]ass)\^(?![A-Za-z]{3})\S*|\[\d+\]))+$|\s*\([^()]*\bet al\b[^()]*\)"
-    r"|(?<=[^\W\d_]{3})[*∗†‡§¶⁰¹²³⁴-⁹]+(?= ?\()"
+    r"|(?<=[\w.-]{3})[*∗†‡§¶⁰¹²³⁴-⁹]+(?= ?\()"
     rf"|\s*[(\[](?!{_MONTH})[a-z]?[A-Z][^()\[\]\d,]+, (?:19|20)\d\d[a-z]?[)\]]"
 )
 # `AIME24x32`: after a year, how often each problem was asked.

@@ -103,7 +103,9 @@ class Workbench:
         registry, reading = self._registry or site_registry(), self.reading
         vocabulary = Vocabulary(registry, source_aliases(self.own_source, registry))
         title = self.citation.get("title", "")
-        return Context(vocabulary, reading.title, name, reading.passages, reading.tables, title, self._may_guess)
+        return Context(
+            vocabulary, reading.title, name, reading.passages, reading.tables, title, self._may_guess, reading.hub_ids
+        )
 
     def plan(self, number: int) -> Plan:
         if number not in self._plans:

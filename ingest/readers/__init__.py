@@ -68,6 +68,8 @@ _UNREADABLE = {
 # A whole document in one code fence, as chat programs copy it.
 _FENCED = re.compile(r"\s*```\w*\n([^`]*)```\s*")
 _DECLARED_CHARSET = re.compile(rb"""<meta[^>]{0,200}charset=["']?([\w-]+)""", re.IGNORECASE)
+_HUB_ID = re.compile(r"huggingface\.co/(?!(?:collections|datasets|spaces|papers|docs|blog|front)/)([\w.-]+/[\w.-]*\w)")
+_MOST_HUB_IDS = 500
 
 
 def read_document(data: bytes, name: str, *, encoding: str | None = None, progress: Progress | None = None) -> Reading:
@@ -122,6 +124,7 @@ def _read_text(decoded: Decoded, name: str) -> Reading:
             break
     if not reading.tables and name.endswith(tuple(s for f in FORMATS if f.takes != "text" for s in f.suffixes)):
         raise BadInput(f"The file is named {name[name.rfind('.') :]}, but holds text with no table. Download it again.")
+    reading.hub_ids = list(dict.fromkeys(_HUB_ID.findall(text)))[:_MOST_HUB_IDS]
     if decoded.guessed:
         reading.doubts.append(
             f"The encoding was guessed to be {decoded.encoding}. If names look wrong, choose another."

@@ -15,6 +15,7 @@ def reading_to_json(reading: Reading) -> dict[str, Any]:
         "title": reading.title,
         "doubts": list(reading.doubts),
         "byline": list(reading.byline),
+        "hub_ids": list(reading.hub_ids),
         "passages": [[passage.text, passage.page, *passage.headings] for passage in reading.passages],
         "tables": [table_to_json(table) for table in reading.tables],
     }
@@ -28,7 +29,8 @@ def reading_from_json(stored: dict[str, Any]) -> Reading:
         )
     passages = [Passage(text, page, tuple(headings)) for text, page, *headings in stored["passages"]]
     tables = list(map(table_from_json, stored["tables"]))
-    return Reading(tables, passages, stored["title"], list(stored["doubts"]), list(stored.get("byline", ())))
+    byline, hub_ids = (list(stored.get(key, ())) for key in ("byline", "hub_ids"))
+    return Reading(tables, passages, stored["title"], list(stored["doubts"]), byline, hub_ids)
 
 
 def table_to_json(table: Table) -> dict[str, Any]:

@@ -17,6 +17,8 @@ from ingest.suggesting.words import NO_NAME, STAGE_WORD
 
 # The plus of `Acme R+ 104B` is part of its name.
 _ADDED = re.compile(r"([^+]+?)(?: ?\(([^()]+)\)|(?: \+ ?|\+)([^\W\d].*))")
+# Tool-integrated reasoning.
+_WITH_CODE = re.compile(r"(.+?)[- ](TIR)")
 _ONE_NAME = re.compile(r"[A-Z][a-z]+[A-Z]\w+")
 _TRAINED = re.compile(r"(?i:tun(?:ed|ing)|train|distil)|(?:RL|PO|SFT)\b")
 
@@ -45,11 +47,25 @@ def read_additions(lines: Mapping[int, Line], context: Context) -> Iterator[tupl
                 yield index, f"“{said}” is taken for a {kind} of {line.facts['model']}, and no other model."
 
 
+def read_agents_before(lines: Mapping[int, Line], context: Context) -> Iterator[tuple[int, str]]:
+    """`SomeAgent GPT-4o`. No one else can train a closed model, so the word before it is how it was run."""
+    known = context.vocabulary
+    for index, line in lines.items():
+        name = line.facts.get("model", "")
+        agent, _, rest = name.partition(" ")
+        if context.may_guess and rest and sum(map(str.isupper, agent)) > 1:
+            model = None if _is_known(name, context) or known.looks_like_model(agent) else known.model_named(rest)
+            if model and model.weights == "closed" and name_key(agent) not in known.registry.organisation_by_key:
+                line.facts |= {"model": rest, "scaffold": agent[:100]}
+                yield index, f"“{agent}” is taken for a scaffold of {rest}, and no other model."
+
+
 def _parted(line: Line) -> tuple[str, str] | None:
-    found = _ADDED.fullmatch(take_setup(line.model_label)[0])
+    label = take_setup(line.model_label)[0]
+    found = _ADDED.fullmatch(label) or _WITH_CODE.fullmatch(label)
     if not found or split_model_name(line.model_label)[0] != line.facts.get("model"):
         return None
-    return split_model_name(found[1])[0], found[2] or found[3]
+    return split_model_name(found[1])[0], next(filter(None, found.groups()[1:]))
 
 
 def _is_known(name: str, context: Context) -> bool:

@@ -24,7 +24,7 @@ from ingest.suggesting.words import NO_NAME, SIZE, stage_in_name
 _SAME_MODEL = 1.12
 EDITION_UNSTATED = "(edition unstated)"
 _DATE = re.compile(r"[- ](?:\d{4}|\d{8})\b")
-_TRAILING_SIZE = re.compile(r"(?i) (\d{1,4}(?:\.\d{1,3})?[BT])(?:[ -]A[\d.]+B)?$")
+_TRAILING_SIZE = re.compile(r"(?i) (?:[\d.]+B/)?(\d{1,4}(?:\.\d{1,3})?[BT])(?:[ -]A[\d.]+B)?$")
 
 
 @dataclass(frozen=True)
@@ -83,6 +83,8 @@ class ModelGuesser:
         for key in map(model_key, (mention.name for mention in mentions)):
             self.sizes[_unsized(key)].update([key.sizes] if key.sizes else [])
         self.names = {name_key(mention.name) for mention in mentions}
+        bases = (m.name for m in mentions if (m.stage or m.likely_stage) == "base")
+        self.bases = {model_key(name)._replace(stage="") for name in bases}
         self.tuned = {model_key(name)._replace(stage=""): name for name in tuned}
 
     def guess(self, mention: Mention) -> ModelGuess:
@@ -90,17 +92,32 @@ class ModelGuesser:
         if NO_NAME.fullmatch(mention.name):
             return self._named_for_source(mention)
         mention = self._without_needless_size(mention)
+        released = self._released_as(mention) if is_own else []
+        if len(released) == 1:
+            mention = replace(mention, name=released[0])
         found, proposal = self._resolve(mention), self._propose(mention, is_own)
         guess = ModelGuess(found.model, proposal, found.facts if found.model else {}, is_own=is_own)
         if found.model:
             self._doubt_known(mention, found.model, guess)
         else:
             self._doubt_new(mention, guess)
+        if released and not guess.doubt:
+            guess.doubt = f"The name is cut short, and the document releases {' and '.join(released[:3])}."
+        guess.is_local |= bool(released)
         return guess
+
+    def _released_as(self, mention: Mention) -> list[str]:
+        """Not as one that another label names in full."""
+        if not self.context.may_guess or self._resolve(mention).model:
+            return []
+        fuller = self.context.releases.fuller_than(mention.name)
+        return [name for name in fuller if name_key(name) not in self.names]
 
     def _without_needless_size(self, mention: Mention) -> Mention:
         """A size that is printed after a name is part of it only where the name comes in several."""
         found = _TRAILING_SIZE.search(mention.name)
+        if found and SIZE.search(whole := mention.name[: found.start()]) and not self._resolve(mention).model:
+            return replace(mention, name=whole)
         key = _unsized(model_key(mention.name))
         if not found or self._resolve(mention).model or len(self.sizes[key]) > 1 or self.lookalikes.has_sizes(key):
             return mention
@@ -110,9 +127,9 @@ class ModelGuesser:
         known = self._resolve(shorter).model
         if known:
             return mention if known.parameters else shorter
-        prose = self.context.editions
-        is_whole = "." in "".join(key.versions) or prose.spells_out(shorter.name)
-        return shorter if mention.parameters and is_whole and not prose.mentions(mention.name) else mention
+        # A round size is mostly part of a name, and an exact one only describes.
+        is_whole = "." in "".join(key.versions) or self.context.editions.spells_out(shorter.name)
+        return shorter if mention.parameters and is_whole and "." in found[1] else mention
 
     def _resolve(self, mention: Mention) -> ModelMeaning:
         return resolve_mention(mention, self.vocabulary)
@@ -130,7 +147,8 @@ class ModelGuesser:
     def _propose(self, mention: Mention, is_own: bool) -> Facts:
         # A bare name that nothing says is tuned, in a document that has its tuned sibling too.
         likely = mention.likely_stage or "base" * (model_key(mention.name) in self.tuned)
-        stage = mention.stage or likely * (likely == "base")
+        is_twin = likely == "instruct" and model_key(mention.name) in self.bases
+        stage = mention.stage or likely * (likely == "base" or is_twin)
         prefix, _, name = replace(mention, stage=stage * (stage == "base")).full_name.rpartition("/")
         if not name or (prefix and (" " in prefix or self.vocabulary.model_named(name, stage))):
             # Someone's copy or fine-tune must not take the name of the model that it comes from.

@@ -12,6 +12,7 @@ from catalog.identity.setups import Facts, take_setup
 from catalog.names import name_key
 from ingest.suggesting.abbreviations import Glossary
 from ingest.suggesting.editions import Editions
+from ingest.suggesting.releases import Releases
 from ingest.suggesting.statements import Statement, sentences_of, statements_in
 from ingest.suggesting.vocabulary import WORD, Vocabulary
 from ingest.suggesting.words import BENCHMARK_NAME, SIZE, SUBSET, family_of, stage_in_prose
@@ -39,6 +40,7 @@ class Context:
     cited_title: str = ""
     # Whether a person will confirm a bold reading: an unknown word as a variant, or a name as one that is near it.
     may_guess: bool = True
+    hub_ids: Sequence[str] = ()
 
     @cached_property
     def sentences(self) -> list[Passage]:
@@ -58,10 +60,14 @@ class Context:
         return Glossary(self.editions.text)
 
     @cached_property
+    def releases(self) -> Releases:
+        return Releases(self.hub_ids, self.editions.text, self.title or self.cited_title)
+
+    @cached_property
     def speaks_of_modes(self) -> bool:
         said = re.compile(
             r"(?i)non?[- ]?(?:think|reasoning mode)|hybrid (?:reason|think)"
-            r"|(?:thinking|reasoning) mode\b|fast.thinking|reasoning (?:on|off)\b"
+            r"|(?:thinking|reasoning|instruct) modes?\b|fast.thinking|reasoning (?:on|off)\b"
         )
         return bool(said.search(self.editions.text) or any(said.search(" ".join(t.headings)) for t in self.tables))
 

@@ -231,5 +231,5 @@ def _is_in(name: str, text: str) -> bool:
     """As a whole name: `Acme-7B` is not in `Acme-7B-Instruct`."""
     if len(name) < 2 or name_key(name)[:3] not in name_key(text):
         return False
-    spelled = r"[-_ ]?".join(map(re.escape, re.split(r"[-_ ]+", name)))
+    spelled = r"[-_ ]?".join(map(re.escape, re.split(r"[-_ ]+|(?<=[a-z])(?=\d)", name)))
     return bool(re.search(rf"(?<![\w-]){spelled}(?![\w+]|[-.]\w| v?\d+\b)", text))

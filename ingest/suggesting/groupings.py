@@ -6,8 +6,18 @@ from collections.abc import Iterable
 
 from catalog.identity.metrics import take_metric
 from catalog.identity.setups import take_setup
+from ingest.suggesting.labels import configuration_named
 from ingest.suggesting.vocabulary import Vocabulary
-from ingest.suggesting.words import BENCHMARK_NAME, CATEGORY, GENERIC, SUBSET, is_name_like
+from ingest.suggesting.words import (
+    BENCHMARK_NAME,
+    CATEGORY,
+    GENERIC,
+    SIZE,
+    STAGE_WORD,
+    SUBSET,
+    is_name_like,
+    is_no_score,
+)
 
 
 def is_category(label: str) -> bool:
@@ -44,6 +54,23 @@ def _categories_as_parts(headings: dict[int, list[str]], vocabulary: Vocabulary)
         if all(is_category(upper) or not (is_name_like(upper) or vocabulary.names_measure(upper)) for upper in uppers)
     }
     return {c: levels[::-1] if len(levels) == 2 and levels[1] in divided else levels for c, levels in headings.items()}
+
+
+def parts_under_models(headings: Iterable[list[str]], vocabulary: Vocabulary) -> set[str]:
+    """Several words that stand under every model alike, and are no size, stage or configuration, divide a measure."""
+    under: dict[str, set[str]] = defaultdict(set)
+    for levels in headings:
+        under[" ".join(levels[:-1])].update(levels[-1:])
+    alike = set.intersection(*under.values()) if under else set()
+    if len(under) < 2 or not all(vocabulary.looks_like_model(name) and not SIZE.fullmatch(name) for name in under):
+        return set()
+    parts = {
+        word
+        for word in alike
+        if not (re.search(r"\d[BMT]\b|(?i:^o(?:n|ff)$)", word) or STAGE_WORD.search(word) or configuration_named(word))
+        if not is_only_qualifier(word) and not is_no_score(word) and take_setup(word)[0] == word
+    }
+    return parts if len(parts) > 1 else set()
 
 
 def sections_are_benchmarks(sections: Iterable[str], labels: Iterable[str], vocabulary: Vocabulary) -> bool:

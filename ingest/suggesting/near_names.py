@@ -17,6 +17,17 @@ _MOST_DAYS_APART = 14
 _FIRST_VERSION = re.compile(r"(?i)[- ]?(?<![\d.])v?1(?:\.0)?(?![\w.])")
 _ACTIVE_AT_THE_END = re.compile(r"(?i)[- ]A\d+(?:\.\d+)?B$")
 _LEAST_LETTERS_OF_A_SLIP = 7
+# A version with its v or without, a provider's `2p5` and `-v1:0`, and `GPT-o3`.
+_SPELLINGS = [
+    (re.compile(pattern), plain)
+    for pattern, plain in [
+        (r"(?<![A-Za-z])[vV](?=\d)", ""),
+        (r"(?<=[A-Za-z])[- ]?(?=\d+(?:\.\d)?(?![\w.]))", " v"),
+        (r"(?<=\d)p(?=\d)", "."),
+        (r"-v\d:\d$", ""),
+        (r"(?i)^(?:openai )?gpt[- ]?(?=o\d)", ""),
+    ]
+]
 
 
 def model_nearly_named(
@@ -28,10 +39,13 @@ def model_nearly_named(
         return model, f"{model.name} came out at the date in this name."
     if (first := _FIRST_VERSION.sub("", name, count=1)) != name and (model := known.model_named(first, stage)):
         return model, f"It is taken for {model.name}, the first version."
+    for pattern, plain in _SPELLINGS:
+        if (respelled := pattern.sub(plain, name)) != name and (model := known.model_named(respelled, stage)):
+            return model, f"It is taken for another spelling of {model.name}."
     key = model_key(name)
     counted = [model for model in lookalikes.of_its_stem(key) if _is_counted_exactly(name, model)]
     if len(counted := [model for model in counted if _may_be_of(model, stage or key.stage)]) == 1:
-        return counted[0], f"Its size is taken for the exact count of {counted[0].name}."
+        return counted[0], f"Its size is taken for another count of {counted[0].name}."
     whole = _ACTIVE_AT_THE_END.sub("", name)
     model = known.model_named(whole, stage) if whole != name else None
     # Not through an alias: a maker's bare name may stand for its first model.
@@ -67,10 +81,12 @@ def _released_then(name: str, stage: str, known: Vocabulary) -> KnownModel | Non
 
 
 def _is_counted_exactly(name: str, model: KnownModel) -> bool:
-    """`Acme-1.54B` is Acme-1.5B, and `Acme-2.61B` is Acme-2B. A round size is a name: 8B is never 7B."""
+    """`Acme-1.54B` is Acme-1.5B, and `Acme-2.61B` is Acme-2B. And 7B may be 6.7B, but 8B is never 7B."""
     said, named = SIZE.search(name), SIZE.search(model.name)
-    if not (said and named and "." in said[2]) or said[1]:
+    if not (said and named) or said[1]:
         return False
+    if "." not in said[2]:
+        return "." in named[2] and said[3].upper() == named[3].upper() and abs(float(said[2]) - float(named[2])) <= 0.5
     digits = len(named[2].partition(".")[2])
     is_finer = said[3].upper() == named[3].upper() and len(said[2].partition(".")[2]) > digits
     return is_finer and -0.5 < (float(said[2]) - float(named[2])) * 10**digits < 1

@@ -13,17 +13,22 @@ from dataclasses import dataclass, field, replace
 from catalog.identity.configurations import TOOLS
 from catalog.identity.setups import Facts, take_setup
 from ingest.cell_values import looks_numeric, parse_cell
-from ingest.suggesting.additions import read_additions, whole_name
-from ingest.suggesting.agents import OF_AGENTS, tools_by_contrast
+from ingest.suggesting.additions import read_additions, read_agents_before, whole_name
+from ingest.suggesting.agents import OF_AGENTS, tools_by_company, tools_by_contrast
 from ingest.suggesting.context import Context
 from ingest.suggesting.coverage import Coverage, cover
-from ingest.suggesting.groupings import is_category, sections_are_benchmarks, whole_in_section, without_categories
+from ingest.suggesting.groupings import (
+    is_category,
+    parts_under_models,
+    sections_are_benchmarks,
+    whole_in_section,
+    without_categories,
+)
 from ingest.suggesting.labels import configuration_named
 from ingest.suggesting.lines import Line, combine
+from ingest.suggesting.namesakes import variants_for
 from ingest.suggesting.roles import column_roles, is_section, row_role
-from ingest.suggesting.subjects import (
-    language_in,
-)
+from ingest.suggesting.subjects import language_in
 from ingest.suggesting.surroundings import read_surroundings
 from ingest.suggesting.words import is_name_like, mode_in_heading, spaced, stage_in_name, stage_in_prose
 from ingest.tables import Table
@@ -110,11 +115,14 @@ def _plan(table: Table, context: Context, edits: Targets, wholes: Sequence[str])
 
     rows, columns = _read_rows(plan, roles), _read_columns(plan, context, columns_are)
     for axis, lines in (("row", rows), ("column", columns)):
-        plan.doubts |= {f"{axis}-{index + 1}": doubt for index, doubt in read_additions(lines, context)}
+        for read in (read_additions, read_agents_before):
+            plan.doubts |= {f"{axis}-{index + 1}": doubt for index, doubt in read(lines, context)}
     plan.doubts |= {f"row-{r + 1}": doubt for r, doubt in tools_by_contrast(rows)}
+    for axis, lines, crossing in (("row", rows, columns), ("column", columns, rows)):
+        plan.doubts |= {f"{axis}-{index + 1}": doubt for index, doubt in tools_by_company(lines, crossing.values())}
     _attach_uncertainties(table, roles, rows, columns)
     _take_benchmarks_from_sections(context, rows, columns)
-    whole = read_surroundings(table, context, list(rows.values()), list(columns.values()))
+    whole, doubt_of_whole = read_surroundings(table, context, list(rows.values()), list(columns.values()))
     plan.suggested["table"] |= whole
     # A choice of orientation must stay an edit, so the suggestion is the one made without it.
     unaided = column_roles(table, context.vocabulary)[1] if chosen.get("columns_are") else columns_are
@@ -128,8 +136,9 @@ def _plan(table: Table, context: Context, edits: Targets, wholes: Sequence[str])
     for r, line in rows.items():
         if "model" in line.facts and OF_AGENTS.search(line.section):
             plan.doubts.setdefault(f"row-{r + 1}", f"“{line.section[:100]}” may state a scaffold or tools.")
-    if table.doubts:
-        plan.doubts["table"] = " ".join(table.doubts)
+    # A person who names the table's benchmark has settled that.
+    if doubts := [*table.doubts, *filter(None, [doubt_of_whole] * ("measure" not in chosen))]:
+        plan.doubts["table"] = " ".join(doubts)
     by_row, by_column = (
         {i: combine(plan.facts("table"), plan.facts(f"{axis}-{i + 1}")) for i in lines}
         for axis, lines in (("row", rows), ("column", columns))
@@ -214,17 +223,20 @@ def _read_columns(plan: Plan, context: Context, columns_are: str) -> dict[int, L
         (r, role) for r in plan.body if (role := plan.facts(f"row-{r + 1}")["role"]) not in ("scores", "ignore")
     ]
     headings = {c: table.column_labels(c) for c in plan.with_scores("column")}
+    parts = parts_under_models(headings.values(), context.vocabulary) if columns_are == "models" else set()
     for c, levels in (
         headings if columns_are == "models" else without_categories(headings, context.vocabulary)
     ).items():
         line = lines[c] = Line(_usual_figures(table.rows[r][c].text for r in scored))
         if columns_are == "models":
+            part = levels.pop() if levels[1:] and levels[-1] in parts else ""
             if levels[1:] and context.vocabulary.measure_named(take_setup(levels[0])[0]) and not is_category(levels[0]):
                 line.read_measure(levels.pop(0))
             for _ in range(_groups_over_the_model(levels, context)):
                 line.add(stage=stage_in_prose(levels[0]), own="yes" * ("ours" in levels[0].lower()))
                 line.add(usual_mode=mode_in_heading(levels.pop(0)))
             line.read_model_heading(levels)
+            line.read("measure", part)
         else:
             line.read_measure_heading(levels)
         for r, role in describing:
@@ -296,9 +308,9 @@ def _tell_apart(plan: Plan, axis: str, lines: dict[int, Line], descriptions: Cal
     for index, line in lines.items():
         alike[*map(line.facts.get, _BOARD_ROW), *(part.get("measure") for part in line.parts)].append(index)
     for group in (group for group in alike.values() if len(group) > 1):
-        telling = next(texts for texts in zip(*map(descriptions, group), strict=True) if len(set(texts)) == len(group))
-        for index, text in zip(group, telling, strict=True):
-            lines[index].add(variant=text[:60])
+        variants = variants_for(list(map(descriptions, group)), [lines[i].facts.get("shots", "") for i in group])
+        for index, variant in zip(group, variants, strict=True):
+            lines[index].add(variant=variant)
             plan.doubts[f"{axis}-{index + 1}"] = f"Several {axis}s seem to say the same, and got variants to differ."
 
 

@@ -44,8 +44,8 @@ ROLES = {
 }
 _BENCHMARK = r"(?:benchmarks?|data ?sets?|evals?|evaluations?)(?: name)?(?: ?\(.*\))?"
 _HEADINGS = {
-    "model": r"(?:language |evaluat\w+ )?(?:models?|llms?|systems?|methods?|checkpoints?)(?: name| id| family)?"
-    r"|模型(?:名称)?",
+    "model": r"(?:language |evaluat\w+ )?(?:models?|llms?|systems?|methods?|checkpoints?)(?:\(s\))?"
+    r"(?: name| id| family| used)?|模型(?:名称)?",
     "measure": rf"{_BENCHMARK}|tasks?|groups?|contests?|exams?|metrics?(?:/score)?|measures?|subsets?|splits?"
     r"|数据集|评测集|基准",
     "active_parameters": r"ap|.*\bactiv\w+ (?:param|size).*",
@@ -104,10 +104,13 @@ def column_roles(table: Table, vocabulary: Vocabulary, columns_are: str = "") ->
         for c, role in enumerate(roles):
             if role == "model" and "model" not in _heading(table, c).lower() and c > whole[0]:
                 roles[c] = "ignore"
+    # Beside the models that they drive, agents are scaffolds.
+    if "model" in roles:
+        roles = ["scaffold" if _heading(table, c).lower() in ("agent", "agents") else r for c, r in enumerate(roles)]
+    scored = [c for c, role in enumerate(roles) if role == "scores"]
     heads = [
         _heading(table, c) if vocabulary.looks_like_model(_heading(table, c)) else " ".join(table.column_labels(c))
-        for c, role in enumerate(roles)
-        if role == "scores"
+        for c in scored
     ]
     unnamed = [c for c, role in enumerate(roles) if not role]
     # Of several label columns, categories repeat and names do not.
@@ -121,7 +124,8 @@ def column_roles(table: Table, vocabulary: Vocabulary, columns_are: str = "") ->
         beside = max((leaning(texts[c]) for c in naming), default=0)
         stated = 0.6 if "model" in roles else -0.6 if "measure" in roles else 0
         # Only models have a size, so a row of sizes puts them in the columns.
-        if any(role_named(text).endswith("parameters") for c in naming for text in texts[c][:5]):
+        lower = table.column_labels(0)[1:] * (_share([_heading(table, c) for c in scored], SIZE.match) > 0.5)
+        if any(role_named(text).endswith("parameters") for c in naming for text in [*lower, *texts[c][:5]]):
             stated = -1
         both = "model" in roles and "measure" in roles
         columns_are = "models" if not both and leaning(heads) > beside + stated else "measures"

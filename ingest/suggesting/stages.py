@@ -14,6 +14,7 @@ _OF_TUNED = re.compile(
     r"|video-?mme|mvbench|mmstar|ocrbench|browsecomp|terminal|\bhle\b"
 )
 _OF_BASE = re.compile(r"(?i)hella|piqa|winogrande|lambada|\bpile|openbookqa|boolq|arc-?e|triviaqa|natural ?q")
+_OF_EITHER = re.compile(r"(?i)mmlu|gsm|bbh|humaneval|mbpp|c-?eval")
 
 
 def likely_stage(models: Sequence[str], measures: Sequence[str], vocabulary: Vocabulary) -> str:
@@ -21,7 +22,8 @@ def likely_stage(models: Sequence[str], measures: Sequence[str], vocabulary: Voc
     labels = " ".join(measures)
     named = Counter("base" if stage == "base" else "instruct" for stage in map(stage_in_name, models) if stage)
     # Tuned models are often shown beside the one that they were trained from.
-    if named["base"] == 1 and len(models) > 3 and _OF_TUNED.search(labels):
+    is_rare = 6 * named["base"] < len(models) and not _OF_BASE.search(labels) and not _OF_EITHER.search(labels)
+    if is_rare or (named["base"] == 1 and len(models) > 3 and _OF_TUNED.search(labels)):
         del named["base"]
     if len(named) == 1 and (4 * named.total() >= len(models) or "base" in named):
         return min(named)

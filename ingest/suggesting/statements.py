@@ -59,6 +59,7 @@ _WORDINGS: list[tuple[str, str, Callable[[str], str]]] = [
         rf"(?<!without )(?<!without the )({_THINKING}) (?:mode\b(?! (?:is )?(?:disabled|off))|enabled)",
         _always("thinking"),
     ),
+    ("mode", r"(?:in|under) (?:the |their )?(instruct) mode\b", _always("non-thinking")),
     ("harness", rf"({_HARNESSES})\b", str),
 ]
 _SAID = [(fact, re.compile(rf"(?i)(?<![\w.-])(?:{pattern})"), value) for fact, pattern, value in _WORDINGS]
@@ -115,12 +116,19 @@ def statements_in(passage: Passage, vocabulary: Vocabulary) -> Iterator[Statemen
                 yield Statement(
                     said, f"{bracket[1][named[0][1] :]} ({bracket[2]})", facts, frozenset([named[0][0]]), ""
                 )
-        for whole in _CLAUSE_END.split(_SETUP_IN_BRACKETS.sub("", sentence)):
+        for whole in _clauses(_SETUP_IN_BRACKETS.sub("", sentence)):
             clause = _EXCEPTION.sub("", whole)
             if facts := facts_stated(clause):
                 names = frozenset(name for name, *_ in vocabulary.benchmarks_in(clause, prose=True))
                 exception = " ".join(_EXCEPTION.findall(whole))
                 yield Statement(said, clause, facts, names, exception)
+
+
+def _clauses(sentence: str) -> Iterator[str]:
+    """In "A with thinking mode, B with high effort" each model has its own."""
+    for clause in _CLAUSE_END.split(sentence):
+        items = re.split(r", (?:and )?", clause)
+        yield from items if len(items) > 1 and all(" with " in item for item in items) else [clause]
 
 
 def facts_stated(text: str) -> Facts:

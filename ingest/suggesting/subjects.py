@@ -80,6 +80,16 @@ def with_part_in_title(benchmark: str, table: Table, context: Context) -> str:
     return found[0] if found and measure and measure.subset else benchmark
 
 
+def part_in_title(benchmark: str, table: Table, labels: Sequence[str], context: Context) -> str:
+    """The heading `Airline`, or the caption "Accuracy on the testmini subset", where the benchmark has that part."""
+    known = context.vocabulary
+    lines = title_lines(table)
+    said = [*lines, *re.findall(r"\b(\w+) (?:subset|split|set)\b", " ".join(lines))]
+    parts = {text for text in said if benchmark and benchmark in known.having_a_part(text)}
+    is_divided = any(benchmark in known.having_a_part(label) for label in labels)
+    return min(parts) if len(set(map(str.lower, parts))) == 1 and not is_divided else ""
+
+
 def _named_in_prose(table: Table, labels: Sequence[str], context: Context) -> str:
     """Where no label can be a benchmark: the only one that the table's notes name, or else the whole document."""
     known = context.vocabulary

@@ -11,17 +11,19 @@ from ingest.suggesting.lines import Line, combine
 from ingest.suggesting.stages import bare_beside_tuned, likely_stage
 from ingest.suggesting.subjects import (
     benchmark_of_parts,
+    part_in_title,
     subset_in_title,
     title_lines,
     unnamed_benchmark,
     with_part_in_title,
 )
+from ingest.suggesting.wholes import whole_of
 from ingest.suggesting.words import mode_in_heading, stage_in_name
 from ingest.tables import Table
 
 
-def read_surroundings(table: Table, context: Context, rows: list[Line], columns: list[Line]) -> Facts:
-    """The facts of the whole table. What holds only for some lines is added to those."""
+def read_surroundings(table: Table, context: Context, rows: list[Line], columns: list[Line]) -> tuple[Facts, str]:
+    """The facts of the whole table, and why they are unsure. What holds only for some lines is added to those."""
     known, lines = context.vocabulary, rows + columns
     on_one_axis = not all(any("measure" in line.facts for line in axis) for axis in (rows, columns))
     models = list(dict.fromkeys(line.facts["model"] for line in lines if "model" in line.facts))
@@ -43,9 +45,13 @@ def read_surroundings(table: Table, context: Context, rows: list[Line], columns:
     if are_categories or not named:
         whole["measure"] = context.benchmark(table, labels)
     if not whole.get("measure") and on_one_axis and labels:
-        whole["measure"] = benchmark_of_parts(table, labels, context) or unnamed_benchmark(table, labels, context)
+        whole["measure"] = benchmark_of_parts(table, labels, context)
+    doubt = ""
+    if not whole.get("measure") and on_one_axis:
+        name, doubt = whole_of(table, labels, models, context)
+        whole["measure"] = name or unnamed_benchmark(table, labels, context)
     whole["measure"] = with_part_in_title(whole.get("measure", ""), table, context)
-    subset = subset_in_title(table, context)
+    subset = subset_in_title(table, context) or part_in_title(whole["measure"], table, labels, context)
     if are_categories and not whole["measure"]:
         for line in lines:
             if known.measure_named(line.facts.get("measure", "")):
@@ -87,4 +93,4 @@ def read_surroundings(table: Table, context: Context, rows: list[Line], columns:
         whole["shots"] = stated.get("shots", "")
     if "greedy" in table.caption.lower() and not re.search(r"(?i)sampl|temp|@(?!1\b)", f"{table.caption} {labels}"):
         whole["temperature"] = stated.get("temperature", "")
-    return combine(whole, {"direction": stated.get("direction", "")})
+    return combine(whole, {"direction": stated.get("direction", "")}), doubt

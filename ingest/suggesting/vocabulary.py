@@ -10,6 +10,7 @@ from catalog.identity.measure_names import MeasureMeaning, resolve_measure
 from catalog.identity.metrics import take_metric
 from catalog.identity.model_names import ModelMeaning, resolve_model
 from catalog.identity.registry import KnownBenchmark, KnownMeasure, KnownModel, Registry
+from catalog.identity.subsets import subset_key
 from ingest.suggesting.words import FAMILIES, SIZE, STAGE_WORD, family_of
 
 WORD = re.compile(r"[^\W_]+(?:\.\d+)*|[+#]")
@@ -65,6 +66,17 @@ class Vocabulary:
         said = benchmark_words(name)
         alike = self._by_first_word.get(said[0], ()) if said else ()
         return [(benchmark, words - set(said)) for benchmark, words in alike if set(said) < words]
+
+    def having_a_part(self, label: str) -> set[str]:
+        """The names of the benchmarks that have a subset of this name."""
+        return self._by_part.get(subset_key(benchmark_words(take_metric(label)[0])), set())
+
+    @cached_property
+    def _by_part(self) -> dict[tuple[str, ...], set[str]]:
+        found = defaultdict(set)
+        for measure in (measure for measure in self.measures.values() if measure.subset):
+            found[subset_key(benchmark_words(measure.subset))].add(self.benchmark_of(measure).name)
+        return found
 
     @cached_property
     def _by_first_word(self) -> dict[str, list[tuple[KnownBenchmark, set[str]]]]:

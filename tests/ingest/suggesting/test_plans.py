@@ -125,9 +125,11 @@ def test_each_row_of_a_long_table_has_its_own_kind_of_uncertainty_scale_and_orig
 
 def test_scores_that_would_share_a_row_are_told_apart_by_what_differs():
     table = "Model; Benchmark; Shots; Score\nA-7B; Quiz; 0; 10\nA-7B; Quiz; 5; 20"
-    assert scores(table, "variant") == [("10", "A-7B", "Quiz", "0-shot"), ("20", "A-7B", "Quiz", "5-shot")]
+    assert scores(table, "variant") == [("10", "A-7B", "Quiz", None), ("20", "A-7B", "Quiz", "5-shot")]
     table = "Benchmark; Model; Our results; Reported results\nQuiz; A-7B; 10; 11"
     assert [variant for *_, variant in scores(table, "variant")] == ["Our results", "Reported results"]
+    table = "Benchmark; A-7B\nQuiz; 10\nQuiz*; 11"
+    assert [variant for *_, variant in scores(table, "variant")] == ["Quiz", "Quiz*"]
 
 
 def test_double_cells_take_their_names_from_the_labels():
