@@ -46,10 +46,8 @@ _PERSON = re.compile(r"[A-Z](?:[^\W\d_]|[.'â€™-]){0,30}(?: [A-Z](?:[^\W\d_]|[.'â
 def propose_citation(reading: Reading, text: str, file_name: str, address: str, vocabulary: Vocabulary) -> Facts:
     """`text` is the file's own, where it is text. What nothing states is left out."""
     text = text[:_READ].replace("\r", "")
-    declared, opening = (
-        _declared(text),
-        [*reading.byline, *(p.text for p in reading.passages[:_OPENING] if p.page == 1)],
-    )
+    declared, byline = _declared(text), reading.byline or _byline_in_prose(reading)
+    opening = [*byline, *(p.text for p in reading.passages[:_OPENING] if p.page == 1)]
     title = declared.get("title") or ("" if _NO_TITLE.search(reading.title) else reading.title)
     title = title or _own_model(reading, text, vocabulary)
     repository = _own_repository(text, title, address, vocabulary)
@@ -59,9 +57,9 @@ def propose_citation(reading: Reading, text: str, file_name: str, address: str, 
     cited = {
         "title": title[:500],
         "organisation": _organisation(title, repository, address, opening, vocabulary),
-        "authors": declared.get("authors") or "\n".join(entry.authors) or _authors(reading.byline, vocabulary),
+        "authors": declared.get("authors") or "\n".join(entry.authors) or _authors(byline, vocabulary),
         "published": _date(declared.get("date", ""), text, opening) or str(entry.year or ""),
-        "url": declared.get("url") or (repository[0] if repository and is_its_page else ""),
+        "url": declared.get("url") or (repository[0] if repository and is_its_page else entry.url),
     }
     stamps = _ARXIV_STAMP.findall(" ".join([*reading.byline, *(p.text for p in reading.passages if p.page == 1)]))
     for said, day in [*stamps, (file_name, "")]:
@@ -87,6 +85,14 @@ def _declared(text: str) -> Facts:
         "date": said.get("citation_date") or said.get("article:published_time") or said.get("date", ""),
         "url": url if is_web_address(url) else "",
     }
+
+
+def _byline_in_prose(reading: Reading) -> list[str]:
+    """A first paragraph of people's names, and then perhaps their institution and a date: each as a line."""
+    first = reading.passages[0].text if reading.passages and reading.title else ""
+    pieces = [piece for piece in re.split(r"(?<!\d), |(?<=\w\w)\.(?: |$)| and ", first[:1000]) if piece]
+    are_names = len(pieces) > 2 and all(map(_PERSON.fullmatch, pieces[:2]))
+    return pieces if are_names and all(_BODY.search(p) or _read(p) or _PERSON.fullmatch(p) for p in pieces) else []
 
 
 def _own_model(reading: Reading, text: str, vocabulary: Vocabulary) -> str:
@@ -131,7 +137,8 @@ def _own_entry(text: str, title: str) -> Citation:
     for found in list(re.finditer(r"(?im)^\s*@(?:misc|article|techreport|inproceedings)\{", text))[:20]:
         with suppress(BadInput):
             entry = parse_bibtex(text[found.start() : found.start() + 30_000])
-            if title and name_key(entry.title).startswith(name_key(title.partition(":")[0])):
+            name = name_key(SIZE.sub("", title.partition(":")[0]))
+            if name and name_key(SIZE.sub("", entry.title)).startswith(name):
                 return entry
     return Citation("")
 

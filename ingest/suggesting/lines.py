@@ -61,7 +61,9 @@ class Line:
         ticked = True if text.lower() in TICKS else False if text.lower() in CROSSES else None
         if states_no_score(text) and (ticked is None or role not in ("prompting", "variant", "mode")):
             return
-        if role == "model":
+        if role == "model" and len(names := text.split(" / ")) == self.figures > 1 and all(map(_is_whole, names)):
+            self.parts = [_part(name, "model") for name in names]
+        elif role == "model":
             if tries := _OF_SEVERAL_TRIES.search(text):
                 text = text.replace(tries[0], "")
                 self.add(measure=tries[1])
@@ -195,14 +197,18 @@ def _has_size(name: str) -> bool:
     return bool(SIZE.search(name) or model_key(name).sizes)
 
 
+def _is_whole(name: str) -> bool:
+    return name[:1].isalpha() and _has_size(name)
+
+
 def _stands_alone(typed: Facts, under_a_model: bool) -> bool:
     """`Medium` may be a model's name, and under one its effort. `FP16` and `Thinking` never name a model."""
     return under_a_model or bool(typed.keys() & {"quantisation", "mode"})
 
 
-def _part(name: str) -> Facts:
+def _part(name: str, role: str = "measure") -> Facts:
     if is_no_score(name):
         return {"role": "ignore"}
     line = Line()
-    line.read_measure(name)
+    line.read(role, name)
     return {"role": "scores", **line.facts}

@@ -14,7 +14,7 @@ from ingest.suggesting.words import SIZE, family_of
 _DATE = re.compile(r"[-_ ](?:(?:20)?(2\d)[-.]?([01]\d)(?:[-.]?([0-3]\d))?|([01]\d)-?([0-3]\d))(?!\w)")
 # A snapshot is named for the day on which it was made, shortly before it came out.
 _MOST_DAYS_APART = 14
-_FIRST_VERSION = re.compile(r"(?i)[- ]?(?<![\d.])v?1(?:\.0)?(?![\w.])")
+_FIRST_VERSION = re.compile(r"(?i)[- ]?(?<![\d.])v?1(?:\.0)?(?![\w.]|[-‐‑_]\d\b(?!\.))")
 _ACTIVE_AT_THE_END = re.compile(r"(?i)[- ]A\d+(?:\.\d+)?B$")
 _LEAST_LETTERS_OF_A_SLIP = 7
 # A version with its v or without, a provider's `2p5` and `-v1:0`, and `GPT-o3`.

@@ -109,7 +109,7 @@ def unnamed_benchmark(table: Table, labels: Sequence[str], context: Context) -> 
     has_a_name = any(known.benchmarks_in(name) or is_name_like(take_metric(name)[0]) for name in names)
     if len(labels) < 3 or has_a_name or not source or not any(map(is_only_qualifier, labels)):
         return ""
-    said = " ".join(re.findall(r"[\w.-]+", f"{source[:60]} {table.label[:60]}"))
+    said = " ".join(re.findall(r"[\w.-]+", " ".join(dict.fromkeys([source[:60], table.label[:60]]))))
     return f"{UNNAMED} {said}"
 
 

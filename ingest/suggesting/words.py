@@ -27,7 +27,7 @@ NO_SCORE = re.compile(
     r"|latency|speed-?up|tokens?|tok/s|cost|price|hours|gpu|[tgp]?flops?|memory|vram|layers|heads|architecture|vocab\w*"
     r"|count|date|year|id|no answer|std\.? ?err\w*|standard (?:error|deviation)|(?:len|lens|length)(?![ -]control)"
     r"|context(?: window| size)?$|power consumption|emissions|learning rate"
-    r"|(?:hidden|intermediate|ffn|batch|embedding|head) (?:size|dim\w*)|^dim$|^rows"
+    r"|(?:hidden|intermediate|ffn|batch|embedding|head) (?:size|dim\w*)|^(?:dim|head|layer|hidden)$|^rows"
     r"|recovery|retention|ratio|relative|speed|ttft|tpot|qps|(?:inference|training|run) ?time|disk|file size)\b"
     r"|^(?:time|size|resolution|context ?(?:len|limit)\w*)(?: ?\(.*\))?$|[$€¥] ?/|\(\$\)"
     r"|上下文(?:长度|窗口)|(?:序列|输入|输出|平均)长度|提升|增益|[增涨降]幅|差[值距异]|参数(?:量|规模)|模型(?:大小|规模)|速度|吞吐"

@@ -2,6 +2,8 @@
 
 import posixpath
 import re
+from dataclasses import replace
+from itertools import islice
 
 from ingest.readers.latex.commands import SECTIONS, TABULARS
 from ingest.readers.latex.floats import read_float
@@ -16,6 +18,9 @@ from inputs.decoding import decode
 _FLOAT = re.compile(r"(?:sideways|wrap|SC)?(?:table|figure)\*?|minipage|center|threeparttable")
 _NOT_PROSE = re.compile(r"(?:equation|align|gather|multline|eqnarray|algorithm|tikzpicture|thebibliography)\*?")
 _SECTION = re.compile(rf"\\({'|'.join(SECTIONS)})(?![a-zA-Z])")
+_BYLINE = re.compile(r"\\(?:author|date)(?![a-zA-Z])")
+_NEXT_AUTHOR = re.compile(r"\\\\|\\(?:and|And|AND)(?![a-zA-Z])")
+_MOST_AUTHORS = 200
 _TITLE = re.compile(r"\\(?:icml)?title(?![a-zA-Z])")
 _DOCUMENT = re.compile(r"\\begin\s*\{document\}")
 _NAMED_FILES = 5
@@ -101,7 +106,14 @@ def _read_source(source: str) -> Reading:
             if holds_tables:
                 outline.add_tables(read_float(body[environment.start : environment.end]))
     _add_prose(body[position:], outline)
-    return outline.reading(next(filter(None, titles), ""))
+    return replace(outline.reading(next(filter(None, titles), "")), byline=_byline(source))
+
+
+def _byline(source: str) -> list[str]:
+    """The authors' lines, then the date."""
+    said = (arguments(source, found.end(), "[T")[0][1] for found in islice(_BYLINE.finditer(source), _MOST_AUTHORS))
+    lines = (printed(line) for text in said for line in _NEXT_AUTHOR.split(text)[:_MOST_AUTHORS])
+    return list(filter(None, lines))
 
 
 def _add_prose(source: str, outline: Outline) -> None:

@@ -72,3 +72,28 @@ def test_a_linked_tool_is_not_the_title_of_a_card_that_has_none(model, title):
         f"https://github.com/acme/Birch\n\n|Model|Quiz|\n|-|-|\n|{model}|10|"
     )
     assert cited(text).get("title") == title
+
+
+def test_a_byline_under_the_title_gives_the_authors_and_the_date_and_a_sentence_does_not():
+    assert cited("# Birch\n\nFirst Writer and Second Writer, Birch University. 12 March 2025.") == {
+        "title": "Birch",
+        "authors": "First Writer\nSecond Writer",
+        "published": "2025-03-12",
+    }
+    assert cited("# Birch\n\nBirch Small and Birch Large, two models. They are out.") == {"title": "Birch"}
+
+
+def test_a_latex_source_is_cited_by_its_author_and_date():
+    text = r"\title{Birch}\author{First Writer \and Second Writer \\ Birch University}\date{June 2024}\begin{document}"
+    reading = read_document(rf"{text}\begin{{tabular}}{{ll}}Model & Quiz \\ A & 1\end{{tabular}}".encode(), "a.tex")
+    assert propose_citation(reading, "", "a.tex", "", KNOWN) == {
+        "title": "Birch",
+        "authors": "First Writer\nSecond Writer",
+        "published": "2024-06",
+    }
+
+
+def test_the_card_of_one_size_is_cited_by_its_familys_entry():
+    entry = "@misc{b, title={Birch: A Tree}, author={Birch Team}, url={https://example.org/birch}}"
+    found = cited(f"# Birch-12B\n\n```\n{entry}\n```")
+    assert (found["authors"], found["url"]) == ("Birch Team", "https://example.org/birch")
