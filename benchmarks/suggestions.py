@@ -11,6 +11,7 @@ imitates that for any source, which serves to tune the rules on and gives no fai
 
 import argparse
 import hashlib
+import itertools
 import os
 import pickle
 import sys
@@ -27,15 +28,17 @@ django.setup()
 
 from benchmarks.suggestion_verdicts import Verdict, configuration_of, judge
 from benchmarks.unrecorded import record_of, uses_of, without_source
+from ingest.advice.asking import Ask, advised, site_adviser
 from ingest.bundled.files import read_registries, read_report, report_paths
 from ingest.drafts.names import NEW
 from ingest.drafts.unaided import unaided_bench
 from ingest.importing import NamedFile
 from ingest.readers import read_document
+from ingest.suggesting.advice import SETUP
 from ingest.tables import Reading
+from inputs.errors import BadInput
 
 GOAL_RIGHT, GOAL_CAUGHT, GOAL_MARKED = 0.95, 0.90, 0.15
-SETUP = ("shots", "temperature", "top_p", "samples")
 
 
 def count(verdict: Verdict, counts: Counter[str]) -> None:
@@ -115,6 +118,21 @@ def _reading(file: NamedFile, sha256: str, cache: Path | None) -> Reading:
     return reading
 
 
+def _kept_adviser(folder: Path, slug: str) -> Ask:
+    """Asks only for the replies that the folder lacks. Without an adviser, it leaves the prompt there."""
+    numbers = itertools.count(1)
+
+    def ask(prompt: str) -> str:
+        kept = folder / f"{slug}-{next(numbers)}.reply"
+        if not kept.exists():
+            folder.mkdir(parents=True, exist_ok=True)
+            kept.with_suffix(".prompt").write_text(prompt, encoding="utf-8")
+            kept.write_text(site_adviser()(prompt), encoding="utf-8")
+        return kept.read_text(encoding="utf-8")
+
+    return ask
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="the documents")
@@ -124,6 +142,7 @@ def main() -> int:
     parser.add_argument("--cache", type=Path, help="a folder of your own to keep readings in between runs")
     parser.add_argument("--faults", action="store_true", help="list what is wrong, and what is right but unsure")
     parser.add_argument("--unrecorded", action="store_true", help="hide from each document what only its source uses")
+    parser.add_argument("--advice", type=Path, help="ask the adviser too, and keep prompts and replies in this folder")
     options = parser.parse_intermixed_args()
     known, full = (read_registries(folder).as_registry() for folder in (options.registry, ROOT / "fixtures"))
     if not known.models:
@@ -148,6 +167,11 @@ def main() -> int:
             others = [used for used in others if used.organisation != uses[slug].organisation]
         reading = _reading(file, report.source.sha256, options.cache)
         bench = unaided_bench(file, reading, registry=registry, record=record_of(others))
+        if options.advice:
+            try:
+                bench = advised(bench, _kept_adviser(options.advice, slug))
+            except BadInput as error:
+                print(f"{slug:45}is judged without advice. {error}")
         for verdict in judge(report, bench, full, counts):
             count(verdict, counts)
             listed.update(faults(verdict) if options.faults else ())

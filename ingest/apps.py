@@ -1,9 +1,9 @@
 from django.apps import AppConfig
 
-from jobs.kinds import READING, Kind, register
+from jobs.kinds import GENERATING, READING, Kind, register
 
 MAY_IMPORT = "ingest.add_import"
-READ_DOCUMENT, CHECK_SOURCE = "read-document", "check-source"
+READ_DOCUMENT, CHECK_SOURCE, ADVISE = "read-document", "check-source", "advise-on-draft"
 
 
 class IngestConfig(AppConfig):
@@ -18,3 +18,5 @@ class IngestConfig(AppConfig):
         checker = "ingest.following.checking.check_in_job"
         register(Kind(CHECK_SOURCE, "Checking a followed source", checker, READING, MAY_IMPORT))
         register(Kind(READ_DOCUMENT, "Reading a document", "ingest.drafts.reading.read_in_job", READING, MAY_IMPORT))
+        adviser = "ingest.advice.drafts.advise_in_job"
+        register(Kind(ADVISE, "Asking the adviser", adviser, GENERATING, MAY_IMPORT, time_limit=3600))

@@ -34,6 +34,7 @@ urlpatterns = [
     _staff(f"{DRAFT}tables/<id:number>/details/", "details:edit_details", "draft-details"),
     _staff(f"{DRAFT}tables/<id:number>/original.png", "originals:table_picture", "draft-original"),
     _staff(f"{DRAFT}names/", "naming:settle_names", "draft-names"),
+    _staff(f"{DRAFT}advice/", "advising:advice", "draft-advice"),
     _staff(f"{DRAFT}review/", "reviewing:review", "draft-review"),
     _staff(f"{DRAFT}report.yaml", "reviewing:draft_report", "draft-report"),
     _staff(f"{DRAFT}discard/", "starting:discard_draft", "draft-discard"),

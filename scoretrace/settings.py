@@ -133,6 +133,9 @@ RATELIMIT_FAIL_OPEN = True
 DOWNLOAD_MIRROR = environment.text("SCORETRACE_DOWNLOAD_MIRROR", "https://raw.githubusercontent.com")
 # The model servers that the staff page may use: NAME=URL or NAME=URL KEY_VARIABLE, with commas between.
 ENDPOINTS = environment.text("SCORETRACE_ENDPOINTS")
+ADVISER = environment.text("SCORETRACE_ADVISER")
+# Imports use the evaluator's client, and neither package may import the other.
+ADVISER_BACKEND = "evaluator.generation.one_reply.ask"
 
 # Visitors' posts wait for staff to approve them.
 HOLD_POSTS = environment.switch("SCORETRACE_HOLD_POSTS")

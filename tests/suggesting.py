@@ -42,8 +42,11 @@ def bench_of(text, registry, name="card.md", record=no_record):
 
 
 def suggested(text, registry, *keys, record=no_record):
+    return facts_in(bench_of(text, registry, record=record), *keys)
+
+
+def facts_in(bench, *keys):
     """For each score, the values of these facts. A new model or measure begins with `new`."""
-    bench = bench_of(text, registry, record=record)
     found = []
     for meant in (meant for number in bench.chosen for meant in bench.meanings(number)):
         facts = meant.facts | {

@@ -45,7 +45,7 @@ def _doubt_unstated_modes(meanings: Sequence[Meant], names: Names) -> None:
     gives_modes = names.context.speaks_of_modes and any("mode" in meant.facts for meant in meanings)
     for meant in meanings:
         model, known = meant.model, names.vocabulary.models.get(meant.model.choice)
-        is_unstated = known and known.mode == "hybrid" and "mode" not in meant.facts
+        is_unstated = known and known.mode == "hybrid" and "mode" not in meant.facts and not meant.score.is_vouched_for
         if is_unstated and (gives_modes or model.is_given_a_mode) and not any(model.edits.values()):
             meant.doubts += (_MODE_UNSTATED,)
 
@@ -65,7 +65,7 @@ def _meant(score: Taken, names: Names, blanked: dict[str, set[str]]) -> Meant:
         stated = {key: value for key, value in stated.items() if key not in blanked.get(target, ())}
     measure = names.measure_of(score)
     in_name = in_name | (measure.stated if measure.choice == measure.suggested["choice"] else {})
-    facts = typed_configuration(stated | in_name | score.facts)
+    facts = typed_configuration(stated | in_name | score.facts | (score.advised.facts if score.advised else {}))
     if known and known.mode == facts.get("mode"):
         del facts["mode"]
     return Meant(score, model, measure, {key: value for key, value in facts.items() if value}, score.doubts)

@@ -10,6 +10,7 @@ from catalog.identity.registry import KnownMeasure, KnownModel
 from catalog.identity.setups import Facts
 from catalog.names import name_key
 from ingest.drafts.copies import Guessed, Record, recognise_copies
+from ingest.suggesting.advised_names import follow_measure_advice, follow_model_advice
 from ingest.suggesting.checkpoints import Mention, ModelGuess, ModelGuesser, tell_sizes_apart
 from ingest.suggesting.context import Context
 from ingest.suggesting.figures import Taken
@@ -46,6 +47,7 @@ class Name:
     is_given_a_mode: bool = False
     # Whether it means this in its own document only, and so must not become an alias.
     is_local: bool = False
+    is_advised: bool = False
 
     @property
     def doubt(self) -> str:
@@ -59,6 +61,10 @@ class Name:
     @property
     def choice(self) -> str:
         return self.facts["choice"]
+
+    def count(self, scores: list[Taken]) -> None:
+        self.scores += len(scores)
+        self.is_advised |= scores[0].is_vouched_for
 
 
 class Names:
@@ -74,7 +80,7 @@ class Names:
             by_model[_model_as_printed(score)].append(score)
             by_measure[_measure_as_printed(score)].append(score)
         mentions = tell_sizes_apart([Mention.of(found[0].facts) for found in by_model.values()], self.vocabulary)
-        labels = [_label(text, window, metric, found) for (text, window, metric), found in by_measure.items()]
+        labels = [_label(text, window, metric, found) for (text, window, metric, _), found in by_measure.items()]
         models = dict(zip(by_model, map(ModelGuesser(context, citation, mentions).guess, mentions), strict=True))
         measures = dict(zip(by_measure, map(MeasureGuesser(context, labels).guess, labels), strict=True))
         take_known_parts(list(measures.values()), self.vocabulary)
@@ -84,6 +90,10 @@ class Names:
             for score in scores
         )
         recognise_copies(cells, record, self.vocabulary)
+        for printed, scores in by_model.items():
+            follow_model_advice(models[printed], scores, self.vocabulary)
+        for printed, scores in by_measure.items():
+            follow_measure_advice(measures[printed], scores, self.vocabulary)
         self._by_model = self._name_models(by_model, mentions, list(models.values()))
         self._by_measure = self._name_measures(by_measure, labels, list(measures.values()))
         self._share_metrics()
@@ -111,7 +121,7 @@ class Names:
         names = {}
         for printed, key, mention, guess in zip(scores, keys, mentions, guesses, strict=True):
             names[printed] = self._model(key, mention, guess)
-            names[printed].scores += len(scores[printed])
+            names[printed].count(scores[printed])
             names[printed].is_given_a_mode |= bool(mention.mode or mention.usual_mode)
         return names
 
@@ -141,7 +151,7 @@ class Names:
         names = {}
         for printed, key, guess in zip(scores, keys, guesses, strict=True):
             names[printed] = self.measures.get(key) or self._measure(key, printed[0], guess)
-            names[printed].scores += len(scores[printed])
+            names[printed].count(scores[printed])
         return names
 
     def _measure(self, key: str, printed: str, guess: MeasureGuess) -> Name:
@@ -187,11 +197,12 @@ def _subject(proposal: Facts) -> str:
 
 
 def _model_as_printed(score: Taken) -> tuple:
-    return tuple(map(score.facts.get, _OF_A_MENTION))
+    return *map(score.facts.get, _OF_A_MENTION), score.advised and score.advised.model
 
 
 def _measure_as_printed(score: Taken) -> tuple:
-    return score.facts["measure"], score.stated.get("window", ""), score.facts.get("usual_metric", "")
+    advised = score.advised and score.advised.measure
+    return score.facts["measure"], score.stated.get("window", ""), score.facts.get("usual_metric", ""), advised
 
 
 def _label(text: str, window: str, metric: str, scores: list[Taken]) -> Label:

@@ -124,6 +124,8 @@ def _read(
     with writing():
         with editing(draft) as choices:
             choices["citation"] = _without_nul(cited) | choices.get("citation", {})
+            # It was given on other text.
+            choices.pop("advice", None)
         Draft.objects.filter(pk=draft.pk).update(revision=F("revision") + 1, **found)
     draft.refresh_from_db()
 

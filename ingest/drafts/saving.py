@@ -7,6 +7,7 @@ Version 1 of `Draft.choices` holds, all as text:
   tables     for each table's number, the edits of its plan (ingest/suggesting/plans.py)
   names      for each printed name's key, what was decided of it (ingest/drafts/names.py)
   checked    the keys of the tables' doubts that a person has ticked (ingest/drafts/doubts.py)
+  advice     for each table's number, an adviser's changes (ingest/suggesting/advice.py), which are not all text
 """
 
 from collections.abc import Iterator

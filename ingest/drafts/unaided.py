@@ -45,13 +45,25 @@ def unaided_bench(
 
 
 def suggest_mapping(
-    file: NamedFile, tables: Sequence[str], *, whole: Facts, encoding: str = "", warn: Callable[[str], None]
+    file: NamedFile,
+    tables: Sequence[str],
+    *,
+    whole: Facts,
+    encoding: str = "",
+    warn: Callable[[str], None],
+    advise: Callable[[Workbench], Workbench] | None = None,
 ) -> Report:
     """`tables` are labels or numbers; none means all that give a score. `whole` is said of each of them."""
     reading = read_capped(file.data, file.name, encoding=encoding or None)
     bench = unaided_bench(file, reading, whole=whole, encoding=encoding)
     choices = bench.draft.choices
     choices["chosen"] = sorted({number for table in tables for number in _numbers_of(table, bench)}) or bench.chosen
+    if advise:
+        bench = advise(bench)
+        if unseen := [
+            bench.labels[number - 1] for number in bench.chosen if bench.advice(number) is None and bench.scores(number)
+        ]:
+            warn(f"The adviser has not reviewed {', '.join(unseen)}.")
 
     for name in bench.names.undecided:
         warn(f"“{name.printed}” was left out, since it fits several measures. Add the one that it means.")

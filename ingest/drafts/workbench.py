@@ -14,6 +14,7 @@ from ingest.drafts.meanings import Meant, maybe_fractions, meanings_of
 from ingest.drafts.names import LEAVE_OUT, Names
 from ingest.models import Document, Draft
 from ingest.readers.stored import reading_from_json
+from ingest.suggesting.advice import Change
 from ingest.suggesting.context import Context
 from ingest.suggesting.figures import Harvest, Taken, harvest
 from ingest.suggesting.plans import Plan, plan_table
@@ -107,10 +108,20 @@ class Workbench:
             vocabulary, reading.title, name, reading.passages, reading.tables, title, self._may_guess, reading.hub_ids
         )
 
+    def advice(self, number: int) -> list[Change] | None:
+        """None if no adviser has reviewed the table."""
+        stored = self.draft.choices.get("advice", {}).get(str(number))
+        return None if stored is None else list(map(Change.model_validate, stored))
+
+    def anew(self) -> "Workbench":
+        """For after the draft has changed."""
+        return Workbench(self.draft, self._registry, record=self._record, may_guess=self._may_guess)
+
     def plan(self, number: int) -> Plan:
         if number not in self._plans:
             edits = self.draft.choices.get("tables", {}).get(str(number))
-            plan = self._plans[number] = plan_table(self.reading.tables[number - 1], self.context, edits)
+            table = self.reading.tables[number - 1]
+            plan = self._plans[number] = plan_table(table, self.context, edits, self.advice(number))
             plan.suggested["table"]["label"] = self.labels[number - 1]
         return self._plans[number]
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from catalog.identity.setups import Facts, take_setup
 from ingest.cell_values import Figure, guess_decimal_mark, parse_cell
+from ingest.suggesting.advice import Advised, NewMeasure, NewModel, advised_of
 from ingest.suggesting.lines import combine
 from ingest.suggesting.plans import Plan
 from inputs.errors import BadInput
@@ -27,6 +28,12 @@ class Taken:
     stated: Facts = field(default_factory=dict)
     # Why its row, column, mark or table is unsure.
     doubts: tuple[str, ...] = ()
+    advised: Advised | None = None
+
+    @property
+    def is_vouched_for(self) -> bool:
+        """By an adviser, whose doubts then stand in place of the rules'."""
+        return self.advised is not None and not self.advised.is_disputed
 
 
 @dataclass
@@ -68,12 +75,12 @@ def _take_cell(plan: Plan, found: Harvest, r: int, c: int, said: Facts, own: Fac
     figures = parse_cell(own.get("text") or plan.table.rows[r][c].text, found.decimal_mark)
     targets = (f"row-{r + 1}", f"column-{c + 1}", f"cell-{r + 1}-{c + 1}")
     for part, figure in enumerate(figures):
-        facts = said
+        facts, advised = said, _advised(plan, r, c, part)
         if len(figures) > 1:
             found.parts |= Counter(dict.fromkeys(targets, len(figures)))
             of_row, of_column, of_cell = (plan.facts(f"{target}-part-{part + 1}") for target in targets)
             named = combine(of_row, of_column, of_row if of_row.get("role") == "ignore" else {}, of_cell)
-            if part and not named:
+            if part and not (named or (advised and advised.is_named)):
                 found.unnamed_parts += part == 1
                 continue
             facts = combine(facts, named)
@@ -82,6 +89,8 @@ def _take_cell(plan: Plan, found: Harvest, r: int, c: int, said: Facts, own: Fac
         doubts = plan.doubts_of(doubted)
         if len(figures) > 1 and not (named or own):
             doubts += ("Some cells hold several figures, and the first is taken for the score.",)
+        if advised:
+            doubts = _with_advice(doubts, advised, plan)
         if figure.remark:
             facts = facts | take_setup(figure.remark)[1]
         for mark in figure.marks:
@@ -89,11 +98,34 @@ def _take_cell(plan: Plan, found: Harvest, r: int, c: int, said: Facts, own: Fac
             facts = combine(facts, plan.facts(f"mark-{mark}"))
         if own:
             facts = facts | {key: value for key, value in own.items() if value and key != "role"}
-        if figure.value is None or facts["role"] == "ignore":
+        if figure.value is None or facts["role"] == "ignore" or (advised and advised.is_left_out):
             continue
         if figure.printed.startswith(("+", "↑", "↓", "▲", "▼")) and own.get("role") != "scores":
             raise BadInput(f"“{figure.printed}” looks like a difference.")
+        if advised:
+            facts = _names_in(advised) | facts
         if missing := [key for key in ("model", "measure") if key not in facts]:
             found.unnamed = missing[0]
             raise BadInput(f"Nothing names its {' or '.join(missing)}.")
-        found.taken.append(Taken(r, c, part, len(figures), figure, facts, stated, doubts))
+        found.taken.append(Taken(r, c, part, len(figures), figure, facts, stated, doubts, advised))
+
+
+def _advised(plan: Plan, r: int, c: int, part: int) -> Advised | None:
+    if plan.advice is None:
+        return None
+    lines = (f"row-{r + 1}", f"column-{c + 1}", f"cell-{r + 1}-{c + 1}")
+    targets = ("table", *lines, *(f"{line}-part-{part + 1}" for line in lines))
+    return advised_of(plan.advice, r, c, part, {key for target in targets for key in plan.edits.get(target, ())})
+
+
+def _with_advice(doubts: tuple[str, ...], advised: Advised, plan: Plan) -> tuple[str, ...]:
+    """An adviser sees only the grid as it was read, and so cannot say that it was read rightly."""
+    of_grid = (" ".join(plan.table.doubts),) if plan.table.doubts else ()
+    return (*(doubts if advised.is_disputed else of_grid), *advised.doubts)
+
+
+def _names_in(advised: Advised) -> Facts:
+    """They stand in where the table prints none."""
+    model = advised.model.name if isinstance(advised.model, NewModel) else advised.model
+    measure = advised.measure.benchmark if isinstance(advised.measure, NewMeasure) else advised.measure
+    return {key: name for key, name in (("model", model), ("measure", measure)) if name}

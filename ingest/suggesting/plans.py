@@ -8,12 +8,14 @@ changes are stored, so a change of layout suggests the rest anew.
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 
 from catalog.identity.configurations import TOOLS
 from catalog.identity.setups import Facts, take_setup
 from ingest.cell_values import looks_numeric, parse_cell
 from ingest.suggesting.additions import read_additions, read_agents_before, whole_name
+from ingest.suggesting.advice import Change, advised_roles
 from ingest.suggesting.agents import OF_AGENTS, tools_by_company, tools_by_contrast
 from ingest.suggesting.context import Context
 from ingest.suggesting.coverage import Coverage, cover
@@ -52,6 +54,8 @@ class Plan:
     coverage: Coverage = field(default_factory=Coverage)
     # Why a target's suggestion is unsure.
     doubts: dict[str, str] = field(default_factory=dict)
+    # None if no adviser has reviewed the table.
+    advice: Sequence[Change] | None = None
 
     def stated(self, row: int, column: int, marks: Sequence[str]) -> Facts:
         return self.coverage.of(row, column, marks)
@@ -72,10 +76,13 @@ class Plan:
         return [i for i in indexes if self.facts(f"{axis}-{i + 1}").get("role") == "scores"]
 
 
-def plan_table(table: Table, context: Context, edits: Targets | None = None) -> Plan:
-    plan = _plan(table, context, edits or {}, ())
-    wholes = list(_wholes_of_a_benchmark(plan, context))
-    return _plan(table, context, edits or {}, wholes) if wholes else plan
+def plan_table(
+    table: Table, context: Context, edits: Targets | None = None, advice: Sequence[Change] | None = None
+) -> Plan:
+    plan = _plan(table, context, edits or {}, {})
+    roles = {target: {"role": "scores"} for target in _wholes_of_a_benchmark(plan, context)}
+    roles |= {target: role for target, role in advised_roles(advice or ()).items() if target in plan.suggested}
+    return replace(_plan(table, context, edits or {}, roles) if roles else plan, advice=advice)
 
 
 def _wholes_of_a_benchmark(plan: Plan, context: Context) -> Iterator[str]:
@@ -97,7 +104,7 @@ def _wholes_of_a_benchmark(plan: Plan, context: Context) -> Iterator[str]:
                 yield target
 
 
-def _plan(table: Table, context: Context, edits: Targets, wholes: Sequence[str]) -> Plan:
+def _plan(table: Table, context: Context, edits: Targets, given_roles: Targets) -> Plan:
     plan = Plan(table, {}, edits)
     chosen = plan.edits.get("table", {})
     header_rows = min(int(chosen.get("header_rows") or table.header_rows), len(table.rows) - 1)
@@ -106,10 +113,10 @@ def _plan(table: Table, context: Context, edits: Targets, wholes: Sequence[str])
 
     suggested_roles, columns_are = column_roles(table, context.vocabulary, chosen.get("columns_are", ""))
     plan.suggested |= {f"column-{c + 1}": {"role": role} for c, role in enumerate(suggested_roles)}
-    plan.suggested |= {target: {"role": "scores"} for target in wholes}
+    plan.suggested |= deepcopy(given_roles)
     roles = [plan.facts(f"column-{c + 1}")["role"] for c in range(len(suggested_roles))]
     plan.suggested |= {f"row-{r + 1}": {"role": row_role(table, r, roles, context.vocabulary)} for r in plan.body}
-    plan.suggested |= {target: {"role": "scores"} for target in wholes}
+    plan.suggested |= deepcopy(given_roles)
     if "scores" in roles:
         plan.table = table = replace(table, label_columns=min(table.label_columns, roles.index("scores")))
 
@@ -306,7 +313,8 @@ def _tell_apart(plan: Plan, axis: str, lines: dict[int, Line], descriptions: Cal
     """Lines that would share a board's row get a variant from the first description in which they all differ."""
     alike: dict[tuple[str | None, ...], list[int]] = defaultdict(list)
     for index, line in lines.items():
-        alike[*map(line.facts.get, _BOARD_ROW), *(part.get("measure") for part in line.parts)].append(index)
+        parts = (part.get("measure") or part.get("model") for part in line.parts)
+        alike[*map(line.facts.get, _BOARD_ROW), *parts].append(index)
     for group in (group for group in alike.values() if len(group) > 1):
         variants = variants_for(list(map(descriptions, group)), [lines[i].facts.get("shots", "") for i in group])
         for index, variant in zip(group, variants, strict=True):

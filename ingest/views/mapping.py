@@ -8,6 +8,7 @@ from django.shortcuts import redirect
 
 from catalog.identity.metrics import take_metric
 from catalog.paging import page_of
+from ingest.advice.drafts import save_refusals
 from ingest.drafts.doubts import table_doubts
 from ingest.drafts.edits import save_plan
 from ingest.drafts.workbench import Workbench
@@ -16,6 +17,7 @@ from ingest.suggesting.plans import Plan
 from ingest.suggesting.roles import ROLES
 from ingest.suggesting.words import SUBSET
 from ingest.tables import Passage, Table
+from ingest.views.advised_changes import changes_of
 from ingest.views.controls import Controls, label_of
 from ingest.views.details import MARK_ROLES
 from ingest.views.originals import table_lines
@@ -62,6 +64,7 @@ def map_table(request: HttpRequest, pk: int, number: int) -> HttpResponse:
         return redirect(bench.draft)
     later = next((n for n in bench.chosen if n > number), None)
     if request.method == "POST":
+        save_refusals(bench.draft, request.POST)
         errors = save_plan(bench, number, request.POST)
         if answer := autosaved(request, errors):
             return answer
@@ -120,6 +123,7 @@ def map_table(request: HttpRequest, pk: int, number: int) -> HttpResponse:
         axes=[_axis(plan, found, controls, "column", range(width)), _axis(plan, found, controls, "row", list(page))],
         marks=[_mark(plan, controls, mark, count) for mark, count in found.marks.most_common(20)],
         sentences=_sentences(bench, number),
+        advised=changes_of(bench, number),
         statements=_statements(plan, found, controls),
         unsure=_unsure(bench, number),
         errors=errors,

@@ -78,6 +78,8 @@ def known_names(bench: Workbench) -> dict[str, Iterable[str]]:
 
 
 def _why_sure(name: Name) -> str:
+    if name.is_advised:
+        return "As the adviser has it."
     if not name.is_known:
         return "The document's own new model." if name.is_own else "No known name is near it."
     stated = ", ".join(f"{label_of(fact).lower()} {value}" for fact, value in name.stated.items())

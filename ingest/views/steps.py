@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.contrib import messages
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
@@ -51,4 +52,5 @@ def render_step(request: HttpRequest, bench: Workbench, template: str, step: int
         ("Review", first and f"{base}review/"),
     ]
     shared = {"draft": bench.draft, "bench": bench, "step": step, "steps": [] if bench.draft.is_report_file else steps}
+    shared |= {"adviser": settings.ADVISER, "is_advised": any(bench.draft.choices.get("advice", {}))}
     return render(request, f"ingest/{template}.html", shared | context)

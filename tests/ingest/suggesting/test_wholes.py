@@ -34,7 +34,10 @@ def test_labels_that_are_the_known_parts_of_one_benchmark_are_taken_for_those_an
     [
         ("# Shops: agents at work\n\n## Leaderboard", "new Shops, Easy puzzles, accuracy"),
         ("# Maze Benchmark Leaderboard", "new Maze Benchmark, Easy puzzles, score"),
-        ("# Orb\n\n## Games\n\nWe also tried MazeBench.\n\nIt went well.\n\nSo it did.\n\nAs follows.", "new MazeBench, Easy puzzles, score"),
+        (
+            "# Orb\n\n## Games\n\nWe also tried MazeBench.\n\nIt went well.\n\nSo it did.\n\nAs follows.",
+            "new MazeBench, Easy puzzles, score",
+        ),
         ("# Orb-4\n\n## Leaderboard", "new Easy puzzles, score"),
         ("# Orb\n\n## Games\n\nWe tried MazeBench and GridBench.", "new Easy puzzles, score"),
     ],
@@ -86,6 +89,7 @@ def test_the_documents_own_model_is_named_as_it_is_released():
         ("Zeta-v1.3", "zeta-1-3", None, None),
         ("zeta-1p3", "zeta-1-3", None, None),
         ("Zeta-7B", "zeta-6-7b", None, None),
+        ("Orb-V1‑4", "new Orb-V1‑4", None, None),
         ("Zeta-8B", "new Zeta-8B", None, None),
         ("Zeta-6.7B* (6.7B)", "zeta-6-7b", None, None),
         ("SoM Orb-4", "orb-4", "SoM", None),
@@ -118,3 +122,8 @@ def test_each_model_of_a_list_has_its_own_setting():
 def test_a_variant_holds_only_the_words_that_differ_where_one_line_has_no_others():
     assert variants_for([["Acme 7B"], ["Acme 7B (reproduced)"]], ["", ""]) == ["", "reproduced"]
     assert variants_for([["row 1"], ["row 2"]], ["5", "5"]) == ["row 1", "row 2"]
+
+
+def test_two_whole_names_with_a_slash_each_get_their_figure_of_a_double_cell():
+    table = "Model; Quiz\nAcme-1B / Acme-3B; 10.5 / 20.5\nAcme-7B / Acme-9B; 30.5 / 40.5"
+    assert suggested(table, REGISTRY, "model", "variant") == [(f"new Acme-{size}B", None) for size in (1, 3, 7, 9)]

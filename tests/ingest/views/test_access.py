@@ -24,6 +24,7 @@ WRITES = {
     "draft-table": (DRAFT + "tables/1/", {"table:shots": "1"}, "add_import"),
     "draft-details": (DRAFT + "tables/1/details/", {"table:harness": "own"}, "add_import"),
     "draft-names": (DRAFT + "names/", {_key("model", "Beta-3B") + ":stage": "base"}, "add_import"),
+    "draft-advice": (DRAFT + "advice/", {"forget": ""}, "add_import"),
     "draft-review": (DRAFT + "review/", {"record": "0"}, "add_import"),
     "draft-discard": (DRAFT + "discard/", {}, "add_import"),
     "retract-import": ("/staff/imports/{import}/retract/", {"reason": "x"}, "change_observation"),
