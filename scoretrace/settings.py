@@ -134,6 +134,7 @@ DOWNLOAD_MIRROR = environment.text("SCORETRACE_DOWNLOAD_MIRROR", "https://raw.gi
 # The model servers that the staff page may use: NAME=URL or NAME=URL KEY_VARIABLE, with commas between.
 ENDPOINTS = environment.text("SCORETRACE_ENDPOINTS")
 ADVISER = environment.text("SCORETRACE_ADVISER")
+ADVISER_TOKENS = environment.number("SCORETRACE_ADVISER_TOKENS", 16_000, least=1)
 # Imports use the evaluator's client, and neither package may import the other.
 ADVISER_BACKEND = "evaluator.generation.one_reply.ask"
 

@@ -10,18 +10,17 @@ from evaluator.generation.endpoints import read_endpoints
 from evaluator.generation.pacing import Pacing
 from inputs.errors import BadInput
 
-# Room for a model that thinks first.
-_SAMPLING = Sampling("", CHAT, None, None, 1, None, None, max_tokens=32_000)
-_PACING = Pacing(concurrency=1, timeout=900, retries=3)
+_PACING = Pacing(concurrency=1, timeout=900, retries=2)
 
 
-def ask(endpoints: str, served: str, prompt: str, waiting: Callable[[], None]) -> str:
+def ask(endpoints: str, served: str, prompt: str, max_tokens: int, waiting: Callable[[], None]) -> str:
     """`served` is `ENDPOINT/MODEL`, where the endpoint is one of the operator's list."""
     name, _, model = served.partition("/")
     if not (model and (endpoint := read_endpoints(endpoints).get(name))):
         raise BadInput("SCORETRACE_ADVISER must be ENDPOINT/MODEL, with an endpoint that SCORETRACE_ENDPOINTS names.")
+    sampling = Sampling("", CHAT, None, None, 1, None, None, max_tokens)
     results = []
-    with closing(Client(endpoint, model, _SAMPLING, _PACING).ask([Request("", 0, prompt)])) as arriving:
+    with closing(Client(endpoint, model, sampling, _PACING).ask([Request("", 0, prompt)])) as arriving:
         for arrived in arriving:
             results += arrived
             waiting()

@@ -22,7 +22,7 @@ def site_adviser(waiting: Callable[[], None] = lambda: None) -> Ask:
     if not settings.ADVISER:
         raise BadInput("This site has no adviser. Set SCORETRACE_ADVISER to ENDPOINT/MODEL.")
     ask = import_string(settings.ADVISER_BACKEND)
-    return lambda prompt: ask(settings.ENDPOINTS, settings.ADVISER, prompt, waiting)
+    return lambda prompt: ask(settings.ENDPOINTS, settings.ADVISER, prompt, settings.ADVISER_TOKENS, waiting)
 
 
 def unadvised(bench: Workbench) -> list[list[int]]:

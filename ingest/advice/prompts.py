@@ -105,7 +105,7 @@ def _figures(bench: Workbench, number: int) -> Figures:
             "model": _meaning(meant.model, "name", "stage", "organisation"),
             "measure": _meaning(meant.measure, "benchmark", "subset", "metric", "unit", "direction"),
         }
-        facts |= {key: meant.facts[key] for key in get_args(Fact) if key in meant.facts}
+        facts |= {key: meant.facts[key] for key in (*get_args(Fact), "scale") if key in meant.facts}
         score = meant.score
         figures.setdefault((score.row, score.column), [None] * score.parts)[score.part] = facts
     return figures

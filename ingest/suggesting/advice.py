@@ -69,6 +69,10 @@ class Change(_Part):
         said = " ".join(filter(None, [self.summary and f"The adviser says: {self.summary}.", self.why]))
         return (said or "The adviser is unsure of it.") if self.unsure or is_of_meaning else ""
 
+    @property
+    def leaves_out(self) -> bool:
+        return self.scores is False and not self.refused
+
     def covers(self, row: int, column: int, part: int) -> bool:
         """These count from 0."""
         is_there = (not self.rows or row + 1 in self.rows) and (not self.columns or column + 1 in self.columns)

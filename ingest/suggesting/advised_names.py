@@ -8,6 +8,7 @@ from ingest.suggesting.advice import NewMeasure, NewModel
 from ingest.suggesting.checkpoints import ModelGuess
 from ingest.suggesting.figures import Taken
 from ingest.suggesting.measures import MeasureGuess
+from ingest.suggesting.scales import rescaled
 from ingest.suggesting.vocabulary import Vocabulary
 
 
@@ -24,7 +25,7 @@ def measure_meant(said: str | NewMeasure, vocabulary: Vocabulary) -> KnownMeasur
         return vocabulary.measure_named(said)
     metric = said.metric * (said.metric not in UNSPECIFIC)
     known = vocabulary.measure_named(" ".join(filter(None, [said.benchmark, said.subset, metric])))
-    return known if known and known.unit == said.unit and known.higher_is_better != said.lower_is_better else None
+    return known if known and known.higher_is_better != said.lower_is_better else None
 
 
 def follow_model_advice(guess: ModelGuess, scores: Sequence[Taken], vocabulary: Vocabulary) -> None:
@@ -47,8 +48,11 @@ def follow_measure_advice(guess: MeasureGuess, scores: Sequence[Taken], vocabula
     fitting = [known] if known else []
     if (known or isinstance(said, NewMeasure)) and fitting != guess.fitting:
         guess.others = [other for other in (*guess.fitting, *guess.others) if other != known]
-        # The scale was worked out for the other measure.
         guess.fitting, guess.stated = fitting, {key: fact for key, fact in guess.stated.items() if key != "scale"}
+        # An adviser cannot give a scale, so it is worked out anew.
+        values = [float(score.figure.value or 0) for score in scores]
+        if known and not scores[0].figure.percent and (found := rescaled(known, (), min(values), max(values))):
+            guess.stated["scale"], guess.doubt = found.scale, found.doubt
     if isinstance(said, NewMeasure):
         guess.proposal |= said.model_dump(exclude={"lower_is_better"})
         guess.proposal["direction"] = "lower" if said.lower_is_better else "higher"

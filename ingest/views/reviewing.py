@@ -15,6 +15,7 @@ from ingest.drafts.saving import editing
 from ingest.drafts.workbench import Workbench
 from ingest.reports.summaries import retractions_of, summarise
 from ingest.reports.writing import write_report
+from ingest.views.advised_changes import changes_of
 from ingest.views.controls import Controls
 from ingest.views.evidence import report_download
 from ingest.views.steps import autosaved, open_bench, render_step
@@ -59,6 +60,9 @@ def review(request: HttpRequest, pk: int) -> HttpResponse:
         sources=Source.objects.filter(replaced_by=None).values_list("slug", "title"),
         unread=[(n, bench.labels[n - 1], count) for n in bench.chosen if (count := len(bench.harvest(n).unread))],
         unsure=unsure_of(bench, Controls(request.POST, errors)) if bench.chosen else None,
+        advised_away=[
+            row["where"] for number in bench.chosen for row in changes_of(bench, number) if row["change"].leaves_out
+        ],
         errors=errors,
         **found,
     )

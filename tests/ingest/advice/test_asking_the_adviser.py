@@ -50,7 +50,7 @@ def test_nothing_is_sent_until_a_person_asks_and_a_double_click_asks_once(admin_
     admin_client.post(f"{address}advice/", {"ask": ""})
     ask(admin_client, address)
     ask(admin_client, address)
-    assert [asked.fields["model"] for asked in server.asked] == ["acme/reader"]
+    assert [(asked.fields["model"], asked.fields["max_tokens"]) for asked in server.asked] == [("acme/reader", 16_000)]
 
 
 def test_advice_is_shown_as_text_and_is_recorded_with_no_alias_for_other_sources(admin_client, address):
@@ -69,6 +69,13 @@ def test_a_refused_change_brings_back_the_rules_doubt_and_can_be_followed_again(
     assert "QB" in [row["name"].printed for row in admin_client.get(f"{address}review/").context["unsure"]["names"]]
     admin_client.post(address + page, {"advice-1-0": ""})
     assert admin_client.get(f"{address}review/").context["unsure"]["names"] == []
+
+
+def test_the_review_says_what_the_adviser_leaves_out(admin_client, server):
+    address = start(admin_client, "Model,QuizBench,Extra\nAlpha,41.5,7.5\n")
+    server.respond = lambda _: json.dumps({"tables": [{"table": 1, "changes": [{"columns": [3], "scores": False}]}]})
+    ask(admin_client, address)
+    assert "takes these for no scores: Extra." in main_text(admin_client.get(f"{address}review/"))
 
 
 def test_all_advice_can_be_forgotten(admin_client, address):

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from catalog.identity.registry import KnownModel
+from catalog.identity.registry import KnownBenchmark, KnownMeasure, KnownModel, Registry
 from ingest.advice.asking import advised, unadvised
 from ingest.advice.prompts import MOST_CELLS, prompt_for
 from inputs.errors import BadInput
@@ -86,6 +86,13 @@ def test_what_is_called_new_but_is_known_is_the_known_one():
         {"measure": {"benchmark": "Riddles"}, "columns": [3]},
     )
     assert facts_in(bench, "model", "measure")[1] == ("zeta-7b-instruct", "riddles/accuracy")
+
+
+def test_a_known_measure_in_another_unit_is_not_made_twice_and_its_figures_are_converted():
+    points = KnownMeasure("scans/score", "Scans score", "score", unit="", minimum=0, maximum=1000)
+    bench = bench_of("Model; SC\nOrb-4; 82.5", Registry([], [KnownBenchmark("scans", "Scans")], [points]))
+    reply = json.dumps({"tables": [{"table": 1, "changes": [{"measure": {"benchmark": "Scans", "unit": "%"}}]}]})
+    assert facts_in(advised(bench, lambda _: reply), "measure", "scale") == [("scans/score", "10")]
 
 
 def test_lines_and_cells_are_taken_in_and_left_out():
