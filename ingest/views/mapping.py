@@ -181,7 +181,7 @@ def _axis(plan: Plan, found: Harvest, controls: Controls, axis: str, indexes: Se
 
 def _others(facts: dict[str, str], shown: tuple[str, ...]) -> str:
     return "; ".join(
-        f"{label_of(key).lower()} {value[:40]}" for key, value in facts.items() if value and key not in (*shown, "own")
+        f"{label_of(key).lower()} {value[:40]}" for key, value in facts.items() if value and key not in (*shown, "own", "among_benchmarks")
     )
 
 
