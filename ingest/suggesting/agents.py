@@ -7,7 +7,9 @@ from catalog.identity.configurations import NO_TOOLS, WITH_TOOLS
 from ingest.suggesting.lines import Line
 
 OF_AGENTS = re.compile(r"(?i)\b(?:agents?|agentic models?|react|scaffold\w*|frameworks?|direct inference)\b")
-_UNAIDED = re.compile(r"(?i)\b(?:direct(?:ly)? (?:answer\w*|inference|reasoning|generation)|closed.book|tool.free)\b")
+_UNAIDED = re.compile(
+    r"(?i)\b(?:direct(?:ly)? (?:answer\w*|inference|reasoning|generation)|closed.book|tool.free|self.contained)\b"
+)
 _AIDED = re.compile(r"(?i)\b(?:agents?|agentic|react|tool.(?:use|using|augmented|integrated))\b")
 _NEEDS_SEARCH = re.compile(r"(?i)browse ?comp|\bgaia\b|xbench|webwalker|\bseal-|search")
 _MAY_USE_SEARCH = re.compile(r"(?i)\bhle\b|last exam|\bframes\b|simpleqa|hotpot")

@@ -1,7 +1,7 @@
 """Which measure a table's label is taken for, and why that is unsure."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
@@ -19,6 +19,7 @@ from ingest.suggesting.new_measures import Label, doubt_of_new, propose_measure
 from ingest.suggesting.rereadings import known_otherwise, with_benchmark_in_full
 from ingest.suggesting.scales import rescaled
 from ingest.suggesting.short_names import benchmark_in_full
+from ingest.suggesting.vocabulary import Vocabulary
 from ingest.suggesting.words import SUBSET, is_name_like
 
 # In brackets or under a benchmark's name, these say how it was run and name no part of it.
@@ -72,6 +73,7 @@ class MeasureGuesser:
             if not (meaning_of(pieces[0]).benchmark or (is_name_like(pieces[0]) and not pieces[0][:3].isupper()))
             if any(meaning_of(piece).benchmark and not is_category(piece) for piece in pieces[1:])
         }
+        self.namesakes = _headings_named_like_benchmarks(labels, self.vocabulary)
 
     def guess(self, label: Label) -> MeasureGuess:
         is_known = self.vocabulary.measure_named(label.text)
@@ -165,6 +167,8 @@ class MeasureGuesser:
         first, *pieces = [piece for piece in text.split(" / ") if piece not in metrics] or [""]
         # A heading may repeat the benchmark that the caption names.
         pieces = [piece for piece in pieces if f"({first})" not in piece]
+        if first in self.namesakes and pieces:
+            return " / ".join([*pieces, *metrics])
         upper = None if is_category(first) else meaning_of(first).benchmark
         for start, piece in enumerate(pieces):
             known = meaning_of(piece).benchmark or meaning_of(piece).within
@@ -204,6 +208,19 @@ class MeasureGuesser:
         }
         shorter = " / ".join(filter(None, [name, *kept, meaning.window, meaning.metric]))
         return (text, {}) if kept == rest else (shorter, {key: said for key, said in stated.items() if said})
+
+
+def _headings_named_like_benchmarks(labels: Sequence[Label], known: Vocabulary) -> set[str]:
+    """`OCR VQA` over three known benchmarks, none of them its part, is no benchmark there."""
+    under: dict[str, set[str]] = defaultdict(set)
+    for upper, _, lower in (label.text.partition(" / ") for label in labels):
+        under[upper].add(lower)
+    return {
+        upper
+        for upper, lowers in under.items()
+        if " " in upper and len(lowers) > 2 and known.names_measure(upper) and all(map(known.names_measure, lowers))
+        if not any(known.measure_named(f"{upper} / {lower}") for lower in lowers)
+    }
 
 
 def _guess(meaning: MeasureMeaning, label: Label, context: Context) -> MeasureGuess:

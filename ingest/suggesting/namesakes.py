@@ -1,9 +1,27 @@
-"""Rows or columns that would share a board's row, and the variants that keep them apart."""
+"""Rows or columns that would share a board's row, and the sizes or variants that keep them apart."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from ingest.suggesting.lines import Line
+from ingest.suggesting.words import SIZE
 
 _LONGEST = 60
+
+
+def sizes_by_section(rows: Mapping[int, Line]) -> Iterator[tuple[int, str]]:
+    """One name under `2B models` and again under `8B models` is two. Gives each such row, with its doubt."""
+    sized = {
+        r: (line.facts["model"], found[0])
+        for r, line in rows.items()
+        if "model" in line.facts and not SIZE.search(line.facts["model"]) and (found := SIZE.search(line.section))
+    }
+    sizes_of = Counter(name for name, _ in set(sized.values()))
+    for r, (name, size) in sized.items():
+        if sizes_of[name] > 1:
+            rows[r].add(model=size)
+            yield r, f"Its size is taken from “{rows[r].section[:100]}”, and may only be near that."
 
 
 def variants_for(descriptions: Sequence[Sequence[str]], shots: Sequence[str]) -> list[str]:

@@ -17,7 +17,7 @@ _MOST_DAYS_APART = 14
 _FIRST_VERSION = re.compile(r"(?i)[- ]?(?<![\d.])v?1(?:\.0)?(?![\w.]|[-‐‑_]\d\b(?!\.))")
 _ACTIVE_AT_THE_END = re.compile(r"(?i)[- ]A\d+(?:\.\d+)?B$")
 _LEAST_LETTERS_OF_A_SLIP = 7
-# A version with its v or without, a provider's `2p5` and `-v1:0`, and `GPT-o3`.
+# A version with its v or without, a provider's `2p5` and `-v1:0`, a day with its year, and `GPT-o3`.
 _SPELLINGS = [
     (re.compile(pattern), plain)
     for pattern, plain in [
@@ -25,6 +25,7 @@ _SPELLINGS = [
         (r"(?<=[A-Za-z])[- ]?(?=\d+(?:\.\d)?(?![\w.]))", " v"),
         (r"(?<=\d)p(?=\d)", "."),
         (r"-v\d:\d$", ""),
+        (r"-2[3-9](?=[01]\d[0-3]\d$)", "-"),
         (r"(?i)^(?:openai )?gpt[- ]?(?=o\d)", ""),
     ]
 ]

@@ -28,7 +28,7 @@ from ingest.suggesting.groupings import (
 )
 from ingest.suggesting.labels import configuration_named
 from ingest.suggesting.lines import Line, combine
-from ingest.suggesting.namesakes import variants_for
+from ingest.suggesting.namesakes import sizes_by_section, variants_for
 from ingest.suggesting.roles import column_roles, is_section, row_role
 from ingest.suggesting.subjects import language_in
 from ingest.suggesting.surroundings import read_surroundings
@@ -124,7 +124,7 @@ def _plan(table: Table, context: Context, edits: Targets, given_roles: Targets) 
     for axis, lines in (("row", rows), ("column", columns)):
         for read in (read_additions, read_agents_before):
             plan.doubts |= {f"{axis}-{index + 1}": doubt for index, doubt in read(lines, context)}
-    plan.doubts |= {f"row-{r + 1}": doubt for r, doubt in tools_by_contrast(rows)}
+    plan.doubts |= {f"row-{r + 1}": doubt for r, doubt in (*tools_by_contrast(rows), *sizes_by_section(rows))}
     for axis, lines, crossing in (("row", rows, columns), ("column", columns, rows)):
         plan.doubts |= {f"{axis}-{index + 1}": doubt for index, doubt in tools_by_company(lines, crossing.values())}
     _attach_uncertainties(table, roles, rows, columns)

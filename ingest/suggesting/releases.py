@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from catalog.identity.model_names import QUANTISATION
 from catalog.names import name_key
-from ingest.suggesting.words import SIZE, family_of
+from ingest.suggesting.words import SIZE, family_of, stage_in_name
 
 _STAGE = re.compile(r"(?i)[-_ ](?:base|pre-?train(?:ed)?|instruct|it|chat)(?![a-z])")
 # In prose, only a name with a size is taken for a whole one.
@@ -34,6 +34,8 @@ class Releases:
             return []
         fuller = [other for other in stems.values() if _holds(_words(other), _words(stem))]
         fuller = [other for other in fuller if not _LATER.match(other.casefold().removeprefix(stem.casefold()))]
+        # An instruct model is not short for its thinking sibling.
+        fuller = [other for other in fuller if stem == name or stage_in_name(other) == stage_in_name(stem)]
         fuller = [other for other in fuller if set(self._title) <= set(_words(other))] or fuller
         shortest = [each for each in fuller if not any(set(_words(other)) < set(_words(each)) for other in fuller)]
         return [other + "".join(f"-{said[1:]}" for said in _STAGE.findall(name)) for other in shortest]

@@ -63,7 +63,7 @@ def _readings(meaning: MeasureMeaning, context: Context) -> Iterator[str]:
         yield from (edition for edition in dated if edition.endswith(f"-{day[1]}-{day[2]}"))
     _, _, part = name.partition(" / ")
     # A mean of several benchmarks may head those benchmarks.
-    if part and [measure.metric for measure in known.measures_of(within.name)] == ["mean score"]:
+    if part and {measure.metric for measure in known.measures_of(within.name)} == {"mean score"}:
         yield part
     if spell_subset(part) in LANGUAGES or len(part) == 1:
         yield from (f"{twin} / {part}" for twin in _named_after(within.name, known)[:2])

@@ -22,7 +22,8 @@ def whole_of(table: Table, labels: Sequence[str], models: Sequence[str], context
         return "", ""
     if name := _with_these_parts(labels, context):
         return name, f"The labels are taken for the parts of {name}, which has parts of those names."
-    if 3 * sum(_may_be_a_benchmark(label, context) for label in labels) > len(labels):
+    named = [label for label in labels if any(_may_be_a_benchmark(piece, context) for piece in label.split(" / "))]
+    if 3 * len(named) > len(labels):
         return "", ""
     is_plainly_a_part = len(labels) > 1 or all(map(is_only_qualifier, labels))
     if is_plainly_a_part and (name := _of_its_section(table, labels, context)):
@@ -34,7 +35,7 @@ def whole_of(table: Table, labels: Sequence[str], models: Sequence[str], context
 
 def _may_be_a_benchmark(label: str, context: Context) -> bool:
     """A few capitals are as often a part's initials."""
-    name = take_metric(label.partition(" / ")[0])[0]
+    name = take_metric(label)[0]
     if is_category(name) or is_only_qualifier(name):
         return False
     meaning = context.vocabulary.measure_meaning(name)

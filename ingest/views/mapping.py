@@ -181,7 +181,9 @@ def _axis(plan: Plan, found: Harvest, controls: Controls, axis: str, indexes: Se
 
 def _others(facts: dict[str, str], shown: tuple[str, ...]) -> str:
     return "; ".join(
-        f"{label_of(key).lower()} {value[:40]}" for key, value in facts.items() if value and key not in (*shown, "own", "among_benchmarks")
+        f"{label_of(key).lower()} {value[:40]}"
+        for key, value in facts.items()
+        if value and key not in (*shown, "own", "among_benchmarks")
     )
 
 
@@ -225,7 +227,8 @@ def _statements(plan: Plan, found: Harvest, controls: Controls) -> list[dict[str
 
 def _unsure(bench: Workbench, number: int) -> list[str]:
     reasons = (doubt.reason for doubt in table_doubts(bench, number) if not doubt.is_checked)
-    return [reason for reason in reasons if reason != bench.plan(number).doubts.get("table")]
+    shown = {bench.plan(number).doubts.get("table"), *(change.doubt for change in bench.advice(number) or ())}
+    return [reason for reason in reasons if reason not in shown]
 
 
 def _sentences(bench: Workbench, number: int) -> list[Passage]:

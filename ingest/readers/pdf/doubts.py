@@ -21,7 +21,8 @@ def grid_doubts(table: Table, area: Area) -> list[str]:
     body = table.rows[table.header_rows :]
     values = [cell for row in body for cell in row[table.label_columns :]]
     doubts = []
-    if merged := next((cell.text for cell in values if _TWO_FIGURES.fullmatch(cell.text)), None):
+    # Columns of such cells read as no figures, and so may have been taken for labels.
+    if merged := next((cell.text for row in body for cell in row[1:] if _TWO_FIGURES.fullmatch(cell.text)), None):
         doubts.append(
             f"Some cells hold several figures, such as “{merged}”: two rows or columns may have run together."
         )

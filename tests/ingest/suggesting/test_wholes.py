@@ -10,6 +10,7 @@ from tests.suggesting import registry_of, suggested
 REGISTRY = registry_of(
     [
         KnownModel("orb-4", "Orb-4", "instruct", weights="closed"),
+        KnownModel("orb-4-0324", "Orb-4-0324", "instruct", weights="closed"),
         KnownModel("zeta-1-3", "Zeta 1.3", "instruct", weights="closed"),
         KnownModel("zeta-6-7b", "Zeta-6.7B", "base"),
     ],
@@ -17,6 +18,7 @@ REGISTRY = registry_of(
     Voices=["accuracy", *(("accuracy", "", part) for part in ("Quiz", "Riddles", "Small talk"))],
     Shops=["accuracy", ("accuracy", "", "Airline"), ("accuracy", "", "Retail")],
     BrowseComp=["accuracy"],
+    Web_QA=["accuracy"],
     GAIA=["accuracy"],
     FRAMES=["accuracy"],
 )
@@ -69,12 +71,14 @@ def test_words_that_stand_under_every_model_alike_divide_the_measure():
         ("Acme-16B-Instruct", ["Acme-16B-A3B-Instruct"]),
         ("Acme-Qw3-4B", ["Acme-Qwen3-4B"]),
         ("Acme-Math-4B", []),
+        ("Acme-2B-Instruct", []),
         ("Acme-8B", []),
         ("Zeta", []),
     ],
 )
 def test_a_short_name_fits_the_released_names_that_hold_all_its_words(name, fuller):
     ids = ["Acme-16B-A3B", "Acme-16B-A3B-Instruct", "Acme-Qwen3-4B", "Acme-Math-4B", "Acme-8B-AWQ", "Zeta-v2"]
+    ids += ["Acme-2B-Thinking"] * name.startswith("Acme-2B")
     assert Releases([f"acme/{each}" for each in ids], "", "Acme").fuller_than(name) == fuller
 
 
@@ -90,6 +94,7 @@ def test_the_documents_own_model_is_named_as_it_is_released():
         ("zeta-1p3", "zeta-1-3", None, None),
         ("Zeta-7B", "zeta-6-7b", None, None),
         ("Orb-V1‑4", "new Orb-V1‑4", None, None),
+        ("Orb-4-250324", "orb-4-0324", None, None),
         ("Zeta-8B", "new Zeta-8B", None, None),
         ("Zeta-6.7B* (6.7B)", "zeta-6-7b", None, None),
         ("SoM Orb-4", "orb-4", "SoM", None),
@@ -127,3 +132,20 @@ def test_a_variant_holds_only_the_words_that_differ_where_one_line_has_no_others
 def test_two_whole_names_with_a_slash_each_get_their_figure_of_a_double_cell():
     table = "Model; Quiz\nAcme-1B / Acme-3B; 10.5 / 20.5\nAcme-7B / Acme-9B; 30.5 / 40.5"
     assert suggested(table, REGISTRY, "model", "variant") == [(f"new Acme-{size}B", None) for size in (1, 3, 7, 9)]
+
+
+def test_one_name_in_sections_of_two_sizes_is_two_models():
+    table = "Model; Quiz\n2B class;\nAcme; 10.5\nOrb-4; 15.5\n8B class;\nAcme; 20.5"
+    assert suggested(table, REGISTRY, "model", "variant", "unsure") == [
+        ("new Acme 2B", None, True),
+        ("orb-4", None, False),
+        ("new Acme 8B", None, True),
+    ]
+
+
+@pytest.mark.parametrize("heading", ["Web QA", "Agents"])
+def test_a_heading_over_known_benchmarks_is_none_itself_and_nor_is_the_title(heading):
+    head = f"<tr><th rowspan=2>Model</th><th colspan=3>{heading}</th></tr>"
+    head += "<tr><th>Quiz</th><th>GAIA</th><th>Shops</th></tr>"
+    page = f"# AcmeAgent\n\n<table>{head}<tr><td>Orb-4</td><td>1.5</td><td>2.5</td><td>3.5</td></tr></table>"
+    assert suggested(page, REGISTRY, "measure") == ["quiz/accuracy", "gaia/accuracy", "shops/accuracy"]

@@ -1,10 +1,13 @@
+from unittest.mock import Mock
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ingest.readers.pdf.doubts import GROUPS_GUESSED
+from ingest.readers.pdf.doubts import GROUPS_GUESSED, grid_doubts
 from ingest.readers.pdf.spelling import character
 from ingest.readers.pdf.words import Style, Word, _join_scripts
+from ingest.tables import Cell, Table
 from tests.ingest.readers.pdf.drawn import SCORES, Paper, headers, texts
 
 NAMES = st.from_regex(r"[A-Z][a-z]{2,4}(-[1-9]B| v[12])?", fullmatch=True)
@@ -348,3 +351,9 @@ def test_a_section_title_ruled_off_under_the_header_is_a_row_of_the_body():
     paper.row(72, 152, SCORES[2])
     table = paper.only_table()
     assert (table.header_rows, texts(table)[:2]) == (1, [SCORES[0], ["Open"] * 4])
+
+
+def test_figures_that_ran_together_are_doubted_though_their_column_is_taken_for_labels():
+    rows = [["Model", "Quiz", "Mean"], ["Acme-7B", "41.5 628.1 1.0", "40.5"]]
+    table = Table([list(map(Cell, row)) for row in rows], header_rows=1, label_columns=2)
+    assert "“41.5 628.1 1.0”: two rows or columns may have run together" in grid_doubts(table, Mock(phrases=[]))[0]
