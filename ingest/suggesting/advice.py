@@ -7,14 +7,27 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 
 from catalog.identity.setups import Facts
+from catalog.names import name_key
 
-Text = Annotated[str, StringConstraints(strip_whitespace=True, max_length=100, pattern=r"^[^\x00-\x1f]*$")]
-Name = Annotated[
-    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200, pattern=r"^[^\x00-\x1f]*$")
-]
+
+def _one_line(text: str) -> str:
+    line = " ".join(text.split())
+    if not line.isprintable():
+        raise ValueError("it holds a character that cannot be shown")
+    return line
+
+
+def _worded(name: str) -> str:
+    if not name_key(name):
+        raise ValueError("it has no letter or digit")
+    return name
+
+
+Text = Annotated[str, StringConstraints(max_length=100), AfterValidator(_one_line)]
+Name = Annotated[str, StringConstraints(max_length=200), AfterValidator(_one_line), AfterValidator(_worded)]
 Place = Annotated[int, Field(ge=1)]
 Fact = Literal[
     "prompting", "mode", "effort", "tools", "scaffold", "quantisation", "variant",
@@ -57,8 +70,12 @@ class Change(_Part):
     facts: dict[Fact, Text] = {}
     why: str = ""
     unsure: bool = False
-    # The change in words, which is added when the reply is read.
+    # These three are added when the reply is read. First, the change in words.
     summary: str = ""
+    # Those of its whole rows or columns to which `scores` gives another role than they had.
+    turned: frozenset[Place] = frozenset()
+    # Whether it has a doubt, and no score to show that at.
+    is_idle: bool = False
     # By a person.
     refused: bool = False
 
@@ -71,7 +88,15 @@ class Change(_Part):
 
     @property
     def leaves_out(self) -> bool:
-        return self.scores is False and not self.refused
+        """Such a change has no score among the review's doubts, which must list it apart."""
+        return (self.scores is False or self.is_idle) and not self.refused
+
+    @property
+    def whole_lines(self) -> dict[str, int]:
+        """The numbers of its rows or columns by their targets, unless it is of some of their figures only."""
+        if self.figure or (self.rows and self.columns):
+            return {}
+        return {f"{'row' if self.rows else 'column'}-{number}": number for number in self.rows or self.columns}
 
     def covers(self, row: int, column: int, part: int) -> bool:
         """These count from 0."""
@@ -88,7 +113,7 @@ class Advised:
     facts: Facts = field(default_factory=dict)
     doubts: tuple[str, ...] = ()
     is_left_out: bool = False
-    # Whether a change speaks of this very figure of a double cell.
+    # Whether a change gives a meaning to this very figure of a double cell.
     is_named: bool = False
     # Whether a person has refused a change of it, so that the rules' doubts stand again.
     is_disputed: bool = False
@@ -96,20 +121,21 @@ class Advised:
 
 def advised_roles(changes: Sequence[Change]) -> dict[str, Facts]:
     """Of the whole rows and columns that are said to be scores, or none."""
-    return {
-        f"{axis}-{number}": {"role": "scores" if change.scores else "ignore"}
-        for change in changes
-        if change.scores is not None and not (change.refused or change.figure or (change.rows and change.columns))
-        for axis, numbers in (("row", change.rows), ("column", change.columns))
-        for number in numbers
-    }
+    roles: dict[str, Facts] = {}
+    for change in (change for change in changes if change.scores is not None and not change.refused):
+        for target, number in change.whole_lines.items():
+            if number in change.turned:
+                roles[target] = {"role": "scores" if change.scores else "ignore"}
+            else:
+                roles.pop(target, None)
+    return roles
 
 
 def advised_of(changes: Sequence[Change], row: int, column: int, part: int, edited: set[str]) -> Advised:
     """Later changes win. `edited` are the keys that a person has set for this figure."""
     offered = [change for change in changes if change.covers(row, column, part)]
     covering = [change for change in offered if not change.refused]
-    models = [change.model for change in covering if change.model and "model" not in edited]
+    models = [change.model for change in covering if change.model and not edited & {"model", "stage"}]
     measures = [change.measure for change in covering if change.measure and "measure" not in edited]
     said = [change.scores for change in covering if change.scores is not None and "role" not in edited]
     return Advised(
@@ -118,6 +144,6 @@ def advised_of(changes: Sequence[Change], row: int, column: int, part: int, edit
         {key: value for change in covering for key, value in change.facts.items() if key not in edited},
         tuple(dict.fromkeys(filter(None, (change.doubt for change in covering)))),
         is_left_out=said[-1:] == [False],
-        is_named=any(change.figure for change in covering),
+        is_named=any(each.figure and (each.scores or each.model or each.measure or each.facts) for each in covering),
         is_disputed=len(covering) < len(offered),
     )

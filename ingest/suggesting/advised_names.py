@@ -4,12 +4,15 @@ from collections.abc import Sequence
 
 from catalog.identity.metrics import UNSPECIFIC
 from catalog.identity.registry import KnownMeasure, KnownModel
+from catalog.names import make_slug
 from ingest.suggesting.advice import NewMeasure, NewModel
 from ingest.suggesting.checkpoints import ModelGuess
 from ingest.suggesting.figures import Taken
 from ingest.suggesting.measures import MeasureGuess
 from ingest.suggesting.scales import rescaled
 from ingest.suggesting.vocabulary import Vocabulary
+
+_GONE = "The adviser took it for “{}”, which is known no more."
 
 
 def model_meant(said: str | NewModel, vocabulary: Vocabulary) -> KnownModel | None:
@@ -25,7 +28,14 @@ def measure_meant(said: str | NewMeasure, vocabulary: Vocabulary) -> KnownMeasur
         return vocabulary.measure_named(said)
     metric = said.metric * (said.metric not in UNSPECIFIC)
     known = vocabulary.measure_named(" ".join(filter(None, [said.benchmark, said.subset, metric])))
-    return known if known and known.higher_is_better != said.lower_is_better else None
+    return known if known and known.higher_is_better != said.lower_is_better else _at_its_address(said, vocabulary)
+
+
+def _at_its_address(said: NewMeasure, vocabulary: Vocabulary) -> KnownMeasure | None:
+    """A new measure with a known one's slug would be recorded as that one."""
+    benchmark, own = vocabulary.benchmark_named(said.benchmark), f"{said.subset} {said.metric or 'score'}"
+    known = vocabulary.registry.measures.get(f"{benchmark.slug}/{make_slug(own)}") if benchmark else None
+    return vocabulary.registry.surviving_measure(known) if known and own.isascii() else None
 
 
 def follow_model_advice(guess: ModelGuess, scores: Sequence[Taken], vocabulary: Vocabulary) -> None:
@@ -38,7 +48,9 @@ def follow_model_advice(guess: ModelGuess, scores: Sequence[Taken], vocabulary: 
     if isinstance(said, NewModel):
         guess.proposal |= {"name": said.name, "stage": said.stage}
         guess.proposal["organisation"] = said.organisation or guess.proposal["organisation"]
-    if all(score.is_vouched_for for score in scores):
+    if isinstance(said, str) and not known:
+        guess.doubt, guess.is_local = _GONE.format(said), True
+    elif all(score.is_vouched_for for score in scores):
         guess.doubt = ""
 
 
@@ -57,5 +69,7 @@ def follow_measure_advice(guess: MeasureGuess, scores: Sequence[Taken], vocabula
         guess.proposal |= said.model_dump(exclude={"lower_is_better"})
         guess.proposal["direction"] = "lower" if said.lower_is_better else "higher"
     guess.is_local |= bool(said)
-    if all(score.is_vouched_for for score in scores) and "scale" not in guess.stated:
+    if isinstance(said, str) and not known:
+        guess.doubt = _GONE.format(said)
+    elif all(score.is_vouched_for for score in scores) and "scale" not in guess.stated:
         guess.doubt = ""

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from catalog.identity.setups import Facts, take_setup
 from ingest.cell_values import Figure, guess_decimal_mark, parse_cell
-from ingest.suggesting.advice import Advised, NewMeasure, NewModel, advised_of
+from ingest.suggesting.advice import Advised, NewMeasure, NewModel, advised_of, advised_roles
 from ingest.suggesting.lines import combine
 from ingest.suggesting.plans import Plan
 from inputs.errors import BadInput
@@ -54,7 +54,8 @@ class Harvest:
 def harvest(plan: Plan) -> Harvest:
     table, whole = plan.table, plan.facts("table")
     rows, columns = plan.with_scores("row"), plan.with_scores("column")
-    texts = (table.rows[r][c].text for r in rows for c in columns)
+    unadvised_rows, unadvised_columns = _unadvised_lines(plan, "row"), _unadvised_lines(plan, "column")
+    texts = (table.rows[r][c].text for r in unadvised_rows for c in unadvised_columns)
     found = Harvest(decimal_mark=whole.get("decimal_mark") or guess_decimal_mark(texts))
     whole = {key: value for key, value in whole.items() if key not in _LAYOUT}
     by_column = {c: plan.facts(f"column-{c + 1}") for c in columns}
@@ -71,11 +72,18 @@ def harvest(plan: Plan) -> Harvest:
     return found
 
 
+def _unadvised_lines(plan: Plan, axis: str) -> set[int]:
+    """Those that have scores without advice. They prove the decimal mark, since advice must change no figure."""
+    turned = (target for target in advised_roles(plan.advice or ()) if "role" not in plan.edits.get(target, ()))
+    indexes = {int(target.partition("-")[2]) - 1 for target in turned if target.startswith(axis)}
+    return set(plan.with_scores(axis)) ^ indexes
+
+
 def _take_cell(plan: Plan, found: Harvest, r: int, c: int, said: Facts, own: Facts) -> None:
     figures = parse_cell(own.get("text") or plan.table.rows[r][c].text, found.decimal_mark)
     targets = (f"row-{r + 1}", f"column-{c + 1}", f"cell-{r + 1}-{c + 1}")
     for part, figure in enumerate(figures):
-        facts, advised = said, _advised(plan, r, c, part)
+        facts, advised = said, _advised(plan, r, c, part, figure)
         if len(figures) > 1:
             found.parts |= Counter(dict.fromkeys(targets, len(figures)))
             of_row, of_column, of_cell = (plan.facts(f"{target}-part-{part + 1}") for target in targets)
@@ -110,12 +118,17 @@ def _take_cell(plan: Plan, found: Harvest, r: int, c: int, said: Facts, own: Fac
         found.taken.append(Taken(r, c, part, len(figures), figure, facts, stated, doubts, advised))
 
 
-def _advised(plan: Plan, r: int, c: int, part: int) -> Advised | None:
+def _advised(plan: Plan, r: int, c: int, part: int, figure: Figure) -> Advised | None:
     if plan.advice is None:
         return None
     lines = (f"row-{r + 1}", f"column-{c + 1}", f"cell-{r + 1}-{c + 1}")
-    targets = ("table", *lines, *(f"{line}-part-{part + 1}" for line in lines))
-    return advised_of(plan.advice, r, c, part, {key for target in targets for key in plan.edits.get(target, ())})
+    marks = (f"mark-{mark}" for mark in figure.marks)
+    targets = ("table", *lines, *marks, *(f"{line}-part-{part + 1}" for line in lines))
+    edited = {key for target in targets for key in plan.edits.get(target, ())}
+    for covering in plan.coverage.coverings:
+        if covering.is_refused and r in covering.rows and c in covering.columns:
+            edited.update(covering.facts)
+    return advised_of(plan.advice, r, c, part, edited)
 
 
 def _with_advice(doubts: tuple[str, ...], advised: Advised, plan: Plan) -> tuple[str, ...]:

@@ -75,7 +75,7 @@ def test_the_review_says_what_the_adviser_leaves_out(admin_client, server):
     address = start(admin_client, "Model,QuizBench,Extra\nAlpha,41.5,7.5\n")
     server.respond = lambda _: json.dumps({"tables": [{"table": 1, "changes": [{"columns": [3], "scores": False}]}]})
     ask(admin_client, address)
-    assert "takes these for no scores: Extra." in main_text(admin_client.get(f"{address}review/"))
+    assert "though they give none: Extra." in main_text(admin_client.get(f"{address}review/"))
 
 
 def test_all_advice_can_be_forgotten(admin_client, address):
