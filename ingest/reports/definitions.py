@@ -34,6 +34,8 @@ class Definitions:
     # Of all models, so that a new one costs no query but its insertion.
     _slugs: set[str] = field(default_factory=set)
     _keys: set[str] = field(default_factory=set)
+    # Of the report's models.
+    _own_slugs: set[str] = field(default_factory=set)
 
     def define(self, report: Report) -> None:
         benchmarks = [self._benchmark(entry, ("benchmarks", i)) for i, entry in enumerate(report.benchmarks)]
@@ -91,7 +93,10 @@ class Definitions:
             self._keys.add(model.key)
             self._add_model_aliases(model, entry)
             self.created.append(model)
-        self.models |= dict.fromkeys([entry.name, *entry.source_aliases, slug], model)
+        # A name must not take the place of another entry's slug.
+        names = (name for name in (entry.name, *entry.source_aliases) if name not in self._own_slugs)
+        self.models |= dict.fromkeys([*names, slug], model)
+        self._own_slugs.add(slug)
 
     def _namesake_of(self, name: str) -> Model | None:
         return namesake_of(name) if name_key(name) in self._keys else None

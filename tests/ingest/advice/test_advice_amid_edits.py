@@ -123,3 +123,10 @@ def test_recording_discarding_or_forgetting_ends_the_job_quietly(admin_client, a
     assert Job.objects.values_list("status", "error").get() == (status, "")
     assert not any(draft.choices["advice"] for draft in Draft.objects.all())
     assert {model for model, *_ in current_scores()} <= {"Alpha"}
+
+
+def test_a_printed_name_that_is_another_models_slug_does_not_take_its_scores(admin_client, server):
+    address, server.changes = start(admin_client, TABLE.replace("Alpha", "alpha")), [OF_ONE_CELL]
+    admin_client.post(f"{address}advice/", {"ask": ""})
+    run_queued_jobs()
+    assert recorded_models(admin_client, address) == ["alpha", "Alpha-Chat"]
