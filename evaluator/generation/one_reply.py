@@ -1,4 +1,4 @@
-"""One reply from a model on one of the operator's endpoints, with the retries that a run has."""
+"""One reply from a model on one of the operator's endpoints, through the client that runs use."""
 
 from collections.abc import Callable
 from contextlib import closing

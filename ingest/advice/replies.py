@@ -57,8 +57,12 @@ def _without_nulls(said: dict[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in said.items() if value is not None}
 
 
+def _printable(said: object) -> str:
+    return "".join(filter(str.isprintable, " ".join(str(said).split())))
+
+
 def _change(said: dict[str, Any], bench: Workbench, plan: Plan) -> Change:
-    why = "".join(filter(str.isprintable, " ".join(str(said.get("why") or "").split())))[:_LONGEST_REASON]
+    why = _printable(said.get("why") or "")[:_LONGEST_REASON]
     where, table = Change(), plan.table
     try:
         placed = Change.model_validate({key: said[key] for key in ("rows", "columns", "figure") if said.get(key)})
@@ -69,7 +73,8 @@ def _change(said: dict[str, Any], bench: Workbench, plan: Plan) -> Change:
         _check(change, bench)
         return aimed(change, plan)
     except ValidationError as error:
-        fault = f"It has no valid “{ascii(error.errors()[0]['loc'][:1])[2:-3][:40] or 'field'}”."
+        field = next(iter(error.errors()[0]["loc"]), "field")
+        fault = f"It has no valid “{_printable(field)[:40]}”."
     except BadInput as error:
         fault = str(error)
     return where.model_copy(

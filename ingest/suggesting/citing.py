@@ -134,10 +134,10 @@ def _own_repository(text: str, title: str, address: str, vocabulary: Vocabulary)
 
 def _own_entry(text: str, title: str) -> Citation:
     """The BibTeX entry by which it asks to be cited."""
+    name = name_key(SIZE.sub("", title.partition(":")[0]))
     for found in list(re.finditer(r"(?im)^\s*@(?:misc|article|techreport|inproceedings)\{", text))[:20]:
         with suppress(BadInput):
             entry = parse_bibtex(text[found.start() : found.start() + 30_000])
-            name = name_key(SIZE.sub("", title.partition(":")[0]))
             if name and name_key(SIZE.sub("", entry.title)).startswith(name):
                 return entry
     return Citation("")

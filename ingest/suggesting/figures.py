@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 
 from catalog.identity.setups import Facts, take_setup
 from ingest.cell_values import Figure, guess_decimal_mark, parse_cell
-from ingest.suggesting.advice import Advised, NewMeasure, NewModel, advised_of, advised_roles
+from ingest.suggesting.advice import Advised
+from ingest.suggesting.advised_cells import advised_at, doubts_with_advice, names_in, unadvised_lines
 from ingest.suggesting.lines import combine
-from ingest.suggesting.plans import Plan
+from ingest.suggesting.plans import GRID, Plan
 from inputs.errors import BadInput
 
 # Facts of the table's layout, which say nothing of a score.
@@ -54,7 +55,7 @@ class Harvest:
 def harvest(plan: Plan) -> Harvest:
     table, whole = plan.table, plan.facts("table")
     rows, columns = plan.with_scores("row"), plan.with_scores("column")
-    unadvised_rows, unadvised_columns = _unadvised_lines(plan, "row"), _unadvised_lines(plan, "column")
+    unadvised_rows, unadvised_columns = unadvised_lines(plan, "row"), unadvised_lines(plan, "column")
     texts = (table.rows[r][c].text for r in unadvised_rows for c in unadvised_columns)
     found = Harvest(decimal_mark=whole.get("decimal_mark") or guess_decimal_mark(texts))
     whole = {key: value for key, value in whole.items() if key not in _LAYOUT}
@@ -72,18 +73,11 @@ def harvest(plan: Plan) -> Harvest:
     return found
 
 
-def _unadvised_lines(plan: Plan, axis: str) -> set[int]:
-    """Those that have scores without advice. They prove the decimal mark, since advice must change no figure."""
-    turned = (target for target in advised_roles(plan.advice or ()) if "role" not in plan.edits.get(target, ()))
-    indexes = {int(target.partition("-")[2]) - 1 for target in turned if target.startswith(axis)}
-    return set(plan.with_scores(axis)) ^ indexes
-
-
 def _take_cell(plan: Plan, found: Harvest, r: int, c: int, said: Facts, own: Facts) -> None:
     figures = parse_cell(own.get("text") or plan.table.rows[r][c].text, found.decimal_mark)
     targets = (f"row-{r + 1}", f"column-{c + 1}", f"cell-{r + 1}-{c + 1}")
     for part, figure in enumerate(figures):
-        facts, advised = said, _advised(plan, r, c, part, figure)
+        facts, advised = said, advised_at(plan, r, c, part, figure)
         if len(figures) > 1:
             found.parts |= Counter(dict.fromkeys(targets, len(figures)))
             of_row, of_column, of_cell = (plan.facts(f"{target}-part-{part + 1}") for target in targets)
@@ -92,13 +86,13 @@ def _take_cell(plan: Plan, found: Harvest, r: int, c: int, said: Facts, own: Fac
                 found.unnamed_parts += part == 1
                 continue
             facts = combine(facts, named)
-        doubted = ["table", *targets[:2], *(f"mark-{mark}" for mark in figure.marks)]
+        doubted = [GRID, "table", *targets[:2], *(f"mark-{mark}" for mark in figure.marks)]
         stated = plan.stated(r, c, figure.marks)
         doubts = plan.doubts_of(doubted)
         if len(figures) > 1 and not (named or own):
             doubts += ("Some cells hold several figures, and the first is taken for the score.",)
         if advised:
-            doubts = _with_advice(doubts, advised, plan)
+            doubts = doubts_with_advice(doubts, advised, plan)
         if figure.remark:
             facts = facts | take_setup(figure.remark)[1]
         for mark in figure.marks:
@@ -111,34 +105,8 @@ def _take_cell(plan: Plan, found: Harvest, r: int, c: int, said: Facts, own: Fac
         if figure.printed.startswith(("+", "↑", "↓", "▲", "▼")) and own.get("role") != "scores":
             raise BadInput(f"“{figure.printed}” looks like a difference.")
         if advised:
-            facts = _names_in(advised) | facts
+            facts = names_in(advised) | facts
         if missing := [key for key in ("model", "measure") if key not in facts]:
             found.unnamed = missing[0]
             raise BadInput(f"Nothing names its {' or '.join(missing)}.")
         found.taken.append(Taken(r, c, part, len(figures), figure, facts, stated, doubts, advised))
-
-
-def _advised(plan: Plan, r: int, c: int, part: int, figure: Figure) -> Advised | None:
-    if plan.advice is None:
-        return None
-    lines = (f"row-{r + 1}", f"column-{c + 1}", f"cell-{r + 1}-{c + 1}")
-    marks = (f"mark-{mark}" for mark in figure.marks)
-    targets = ("table", *lines, *marks, *(f"{line}-part-{part + 1}" for line in lines))
-    edited = {key for target in targets for key in plan.edits.get(target, ())}
-    for covering in plan.coverage.coverings:
-        if covering.is_refused and r in covering.rows and c in covering.columns:
-            edited.update(covering.facts)
-    return advised_of(plan.advice, r, c, part, edited)
-
-
-def _with_advice(doubts: tuple[str, ...], advised: Advised, plan: Plan) -> tuple[str, ...]:
-    """An adviser sees only the grid as it was read, and so cannot say that it was read rightly."""
-    of_grid = (" ".join(plan.table.doubts),) if plan.table.doubts else ()
-    return (*(doubts if advised.is_disputed else of_grid), *advised.doubts)
-
-
-def _names_in(advised: Advised) -> Facts:
-    """They stand in where the table prints none."""
-    model = advised.model.name if isinstance(advised.model, NewModel) else advised.model
-    measure = advised.measure.benchmark if isinstance(advised.measure, NewMeasure) else advised.measure
-    return {key: name for key, name in (("model", model), ("measure", measure)) if name}

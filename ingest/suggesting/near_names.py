@@ -44,7 +44,7 @@ def model_nearly_named(
         if (respelled := pattern.sub(plain, name)) != name and (model := known.model_named(respelled, stage)):
             return model, f"It is taken for another spelling of {model.name}."
     key = model_key(name)
-    counted = [model for model in lookalikes.of_its_stem(key) if _is_counted_exactly(name, model)]
+    counted = [model for model in lookalikes.of_its_stem(key) if _is_counted_otherwise(name, model)]
     if len(counted := [model for model in counted if _may_be_of(model, stage or key.stage)]) == 1:
         return counted[0], f"Its size is taken for another count of {counted[0].name}."
     whole = _ACTIVE_AT_THE_END.sub("", name)
@@ -81,7 +81,7 @@ def _released_then(name: str, stage: str, known: Vocabulary) -> KnownModel | Non
     return model if abs(apart.days) <= _MOST_DAYS_APART else None
 
 
-def _is_counted_exactly(name: str, model: KnownModel) -> bool:
+def _is_counted_otherwise(name: str, model: KnownModel) -> bool:
     """`Acme-1.54B` is Acme-1.5B, and `Acme-2.61B` is Acme-2B. And 7B may be 6.7B, but 8B is never 7B."""
     said, named = SIZE.search(name), SIZE.search(model.name)
     if not (said and named) or said[1]:

@@ -42,6 +42,8 @@ _ADDITION = re.compile(r"[-–—↪└ ]*((?:\+|w/o? |with(?:out)? ).+)")
 # The second line of the name above it.
 _CITATION = re.compile(r"[(\[][^()\[\]]+, (?:19|20)\d\d[a-z]?[)\]]")
 _WHOLE_OR_PART = re.compile(r"(?i)(?:\w+[ -])?(?:avg|average|mean|total|sum)\b.*|count|id|context|平均[分值]?|总分")
+# Among the doubts, the target of those about how the table was read. No edit settles them.
+GRID = "grid"
 CONFIGURATION = ("prompting", "mode", "effort", "tools", "scaffold", "quantisation", "variant")
 _BOARD_ROW = ("model", "stage", "measure", "usual_mode", *CONFIGURATION)
 
@@ -143,9 +145,11 @@ def _plan(table: Table, context: Context, edits: Targets, given_roles: Targets) 
     for r, line in rows.items():
         if "model" in line.facts and OF_AGENTS.search(line.section):
             plan.doubts.setdefault(f"row-{r + 1}", f"“{line.section[:100]}” may state a scaffold or tools.")
+    if table.doubts:
+        plan.doubts[GRID] = " ".join(table.doubts)
     # A person who names the table's benchmark has settled that.
-    if doubts := [*table.doubts, *filter(None, [doubt_of_whole] * ("measure" not in chosen))]:
-        plan.doubts["table"] = " ".join(doubts)
+    if doubt_of_whole and "measure" not in chosen:
+        plan.doubts["table"] = doubt_of_whole
     by_row, by_column = (
         {i: combine(plan.facts("table"), plan.facts(f"{axis}-{i + 1}")) for i in lines}
         for axis, lines in (("row", rows), ("column", columns))

@@ -13,7 +13,7 @@ from ingest.drafts.doubts import table_doubts
 from ingest.drafts.edits import save_plan
 from ingest.drafts.workbench import Workbench
 from ingest.suggesting.figures import Harvest
-from ingest.suggesting.plans import Plan
+from ingest.suggesting.plans import GRID, Plan
 from ingest.suggesting.roles import ROLES
 from ingest.suggesting.words import SUBSET
 from ingest.tables import Passage, Table
@@ -227,7 +227,7 @@ def _statements(plan: Plan, found: Harvest, controls: Controls) -> list[dict[str
 
 def _unsure(bench: Workbench, number: int) -> list[str]:
     reasons = (doubt.reason for doubt in table_doubts(bench, number) if not doubt.is_checked)
-    shown = {bench.plan(number).doubts.get("table"), *(change.doubt for change in bench.advice(number) or ())}
+    shown = {bench.plan(number).doubts.get(GRID), *(change.doubt for change in bench.advice(number) or ())}
     return [reason for reason in reasons if reason not in shown]
 
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from ingest.drafts.doubts import TableDoubt, table_doubts
 from ingest.drafts.workbench import Workbench
+from ingest.suggesting.plans import GRID
 from ingest.views.controls import Controls
 from ingest.views.mapping import rows_a_page
 from ingest.views.naming import known_names, name_row
@@ -33,8 +34,8 @@ def unsure_of(bench: Workbench, controls: Controls) -> dict[str, Any] | None:
 
 def _of_table(bench: Workbench, doubt: TableDoubt) -> dict[str, Any]:
     plan, score = bench.plan(doubt.number), doubt.first.score
-    is_of_grid, column = plan.doubts.get("table") == doubt.reason, f"column-{score.column + 1}"
-    if is_of_grid:
+    is_of_table, column = doubt.reason in plan.doubts_of([GRID, "table"]), f"column-{score.column + 1}"
+    if is_of_table:
         place = ""
     elif plan.doubts.get(column) == doubt.reason:
         place = f"#{column}"
@@ -45,5 +46,5 @@ def _of_table(bench: Workbench, doubt: TableDoubt) -> dict[str, Any]:
         "doubt": doubt,
         "label": bench.labels[doubt.number - 1],
         "url": f"{bench.draft.get_absolute_url()}tables/{doubt.number}/{place}",
-        "example": None if is_of_grid else doubt.first,
+        "example": None if is_of_table else doubt.first,
     }

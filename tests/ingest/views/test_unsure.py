@@ -57,3 +57,11 @@ def test_a_doubt_about_a_table_links_to_its_row_and_is_ticked_and_unticked(admin
         admin_client.post(f"{address}review/", {row["doubt"].key: ticked})
         assert unsure(admin_client, address)["count"] == count
         assert (row["doubt"].reason in main_text(admin_client.get(f"{address}tables/1/"))) == (not ticked)
+
+
+def test_a_benchmark_that_is_taken_from_the_title_is_doubted_on_the_tables_page_until_one_is_named(admin_client):
+    page = "# Maze Benchmark\n\n|Model|Easy puzzles|Cruel puzzles|\n|-|-|-|\n|Alpha-7B|41.5|30.5|\n"
+    table, doubt = f"{start(admin_client, page, 'maze.md')}tables/1/", "is taken for Maze Benchmark"
+    assert doubt in main_text(admin_client.get(table))
+    admin_client.post(table, {"table:measure": "Maze"})
+    assert doubt not in main_text(admin_client.get(table))
